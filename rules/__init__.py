@@ -1,0 +1,60 @@
+"""The rules of Tenfold's two d10 systems. The names in `__all__` are the stable interface.
+
+>>> sheet = Sheet(parse_traits("Dexterity 3, Firearms 3"))
+>>> pool = rate(parse_line("dex + firearms", sheet).pool, sheet)
+>>> result = roll(pool.size, dice=ScriptedDice([3, 6, 8, 10, 1, 7]))
+>>> result.outcome.value, result.margin, result.complications
+('Exceptional success', 4, 1)
+"""
+
+from rules.bands import Band
+from rules.core_roll import CoreRoll, Outcome, roll
+from rules.dice import Dice, ScriptedDice, fair_dice
+from rules.errors import Refusal
+from rules.grammar import Line, parse_line, rate
+from rules.house import DEFAULT_RULES, HouseRules
+from rules.odds import ActionOdds, RollOdds, action_odds, push_odds, roll_odds
+from rules.pool import Pool, Term
+from rules.resolution import Action, Match, Quality, Row, act
+from rules.sheet import Sheet
+from rules.sheet_text import parse_traits
+from rules.stakes import Consequence, Risk, Stakes, System
+from rules.talents import Opening, Preference, Talent, openings
+
+__all__ = [
+    "DEFAULT_RULES",
+    "Action",
+    "ActionOdds",
+    "Band",
+    "Consequence",
+    "CoreRoll",
+    "Dice",
+    "HouseRules",
+    "Line",
+    "Match",
+    "Opening",
+    "Outcome",
+    "Pool",
+    "Preference",
+    "Quality",
+    "Refusal",
+    "Risk",
+    "RollOdds",
+    "Row",
+    "ScriptedDice",
+    "Sheet",
+    "Stakes",
+    "System",
+    "Talent",
+    "Term",
+    "act",
+    "action_odds",
+    "fair_dice",
+    "openings",
+    "parse_line",
+    "parse_traits",
+    "push_odds",
+    "rate",
+    "roll",
+    "roll_odds",
+]

@@ -1,0 +1,77 @@
+"""Suggestions for a pool that is being typed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from rules.core_roll import check_pool
+from rules.errors import Refusal
+from rules.grammar import outline, parse_line, rate, term_start
+from rules.house import DEFAULT_RULES, HouseRules
+from rules.resolution import dice_for
+from rules.sheet import Sheet
+from rules.stakes import System
+from rules.terms import Vocabulary
+from rules.text import counted, key, tidy
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    label: str
+    """What the text comes to. It is a valid pool too, because pasted commands submit labels."""
+
+
+def complete(
+    typed: str,
+    system: System,
+    sheet: Sheet | None,
+    rules: HouseRules = DEFAULT_RULES,
+    most: int = 25,
+) -> list[Completion]:
+    """What was typed, then the ways to finish its last term that give a pool which can roll."""
+    typed = tidy(typed)
+
+    def valid(texts: Iterator[str]) -> Iterator[Completion]:
+        for text in texts:
+            with suppress(Refusal):
+                yield Completion(text, _label(text, system, sheet, rules))
+
+    # What was typed comes first, valid or not, so that Enter never rolls something else.
+    first = [next(valid(iter([typed])), Completion(typed, typed))] if typed else []
+    others = valid(_finishes(typed, sheet)) if sheet else iter(())
+    fresh = (other for other in others if not first or other.label != first[0].label)
+    return first + list(islice(fresh, most - len(first)))
+
+
+def _finishes(typed: str, sheet: Sheet) -> Iterator[str]:
+    try:
+        body = outline(typed)
+    except Refusal:
+        return
+    if len(body) < len(typed):  # the intent has begun
+        return
+    words = Vocabulary(sheet)
+    start = term_start(body, words)
+    partial = key(body[start:])
+    for name in words.names if partial else (*sheet.saved, *sheet.traits):
+        if key(name).startswith(partial) and key(name) not in key(body[:start]):
+            yield f"{typed[:start]} {name}".strip()
+
+
+def _label(text: str, system: System, sheet: Sheet | None, rules: HouseRules) -> str:
+    line = parse_line(text, sheet)
+    line.stakes.check_for(system)
+    size = rate(line.pool, sheet).size
+    if system is System.ROLL:
+        check_pool(size)
+        dice, remark = size, ""
+    else:
+        dice = dice_for(size, rules)
+        remark = " under strain" if size < dice else ", capped" if size > dice else ""
+    total = counted(dice, "die", "dice") + remark
+    stakes = f" vs {line.stakes}" if str(line.stakes) else ""
+    simple = line.pool.is_count and not remark
+    label = total + stakes if simple else f"{line.pool}{stakes}: {total}"
+    return f"{label} # {line.intent}" if line.intent else label

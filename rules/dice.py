@@ -1,0 +1,40 @@
+"""Where faces come from."""
+
+import secrets
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+FACES = range(1, 11)
+
+Faces: TypeAlias = tuple[int, ...]
+Dice: TypeAlias = Callable[[int], Faces]
+"""Rolls the given number of d10s."""
+
+
+def fair_dice(count: int) -> Faces:
+    """Roll with the operating system's randomness."""
+    return tuple(secrets.choice(FACES) for _ in range(count))
+
+
+class ScriptedDice:
+    """Dice that show the given faces in order, for tests and demonstrations.
+
+    When the script runs out they roll `then`, or fail if there is none.
+    """
+
+    def __init__(self, faces: Iterable[int] = (), then: Dice | None = None) -> None:
+        self.faces = deque(faces)
+        self.then = then
+
+    def __call__(self, count: int) -> Faces:
+        if count <= len(self.faces):
+            return tuple(self.faces.popleft() for _ in range(count))
+        if self.then is None:
+            raise LookupError(f"{count} dice were rolled, but {len(self.faces)} are scripted")
+        return self.then(count)
+
+
+def check_faces(faces: Faces) -> None:
+    if not faces or not all(face in FACES for face in faces):
+        raise ValueError(f"expected one or more faces from 1 to 10, got {faces}")

@@ -1,0 +1,142 @@
+"""House rules: the defaults in house.toml, and the settings that a game may change."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property, lru_cache
+from importlib.resources import files
+from typing import Any, Self
+
+from rules import limits
+from rules.bands import EXAMPLE, Band, parse_bands
+from rules.errors import Refusal
+from rules.text import either, key, keyboard_forms, within
+
+_DATA = tomllib.loads(files("rules").joinpath("house.toml").read_text(encoding="utf-8"))
+
+LARGEST_POOL: int = _DATA["core_roll"]["largest_pool"]
+HIGHEST_DIFFICULTY: int = _DATA["core_roll"]["highest_difficulty"]
+DICE_PER_HELPER: int = _DATA["core_resolution"]["dice_per_helper"]
+ATTRIBUTES: tuple[str, ...] = tuple(_DATA["traits"]["attributes"])
+STOCK_SKILLS: tuple[str, ...] = tuple(_DATA["traits"]["skills"])
+
+RESET = "default"
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    meaning: str
+    parse: Callable[[str], Any]
+    examples: tuple[str, ...]
+
+
+def _number(name: str, meaning: str, highest: int, *examples: str) -> Setting:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or not 1 <= int(text) <= highest:
+            raise Refusal(f"{name} takes a whole number from 1 to {highest}.", *examples)
+        return int(text)
+
+    return Setting(name, f"{meaning} (1-{highest})", parse, examples)
+
+
+def _parse_points(text: str) -> tuple[int, ...]:
+    numbers = re.split(r" ?[,;/] ?| ", keyboard_forms(text))
+    if len(numbers) != 3 or not all(n.isdecimal() and int(n) <= 100 for n in numbers):
+        raise Refusal(
+            "low_points takes three numbers from 0 to 100: for a pair, a triple, and four or more.",
+            "1, 2, 4",
+        )
+    return tuple(map(int, numbers))
+
+
+def _parse_style(text: str) -> str:
+    if key(text) not in ("rich", "plain"):
+        raise Refusal("cards is either rich or plain.", "rich", "plain")
+    return key(text)
+
+
+SETTINGS = {
+    setting.name: setting
+    for setting in (
+        _number("pushes_per_roll", "Willpower that one roll can take", 10, "2", "3"),
+        _number("push_hours", "Hours in which a roll can be pushed", 720, "1", "72", "168"),
+        Setting(
+            "bands",
+            "Outcomes by highest die; a star where the price applies",
+            parse_bands,
+            (EXAMPLE, "1-4 Trouble*, 5-7 Success at a cost*, 8-9 Success, 10 Triumph"),
+        ),
+        _number("pool_cap", "Most dice in an action", 20, "6", "8", "12"),
+        _number("low_up_to", "Highest face of a low match", 5, "3", "4"),
+        Setting(
+            "low_points",
+            "Points for a low pair, triple, and four or more",
+            _parse_points,
+            ("1, 1, 1", "1, 2, 4"),
+        ),
+        Setting("cards", "rich, or plain text for screen readers", _parse_style, ("plain",)),
+    )
+}
+
+
+def find_setting(name: str) -> Setting:
+    setting = SETTINGS.get(re.sub("[ -]", "_", key(name)))
+    if setting is None:
+        raise Refusal(f"There is no such setting. Choose {either(SETTINGS)}.")
+    return setting
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    pushes_per_roll: int
+    push_hours: int
+    bands: tuple[Band, ...]
+    pool_cap: int
+    low_up_to: int
+    low_points: tuple[int, ...]
+    cards: str
+
+    def changed(self, name: str, value: str) -> Self:
+        """These rules with one setting read from text. The value `default` resets it."""
+        setting = find_setting(name)
+        value = within(value, limits.SETTING_TEXT, "A setting")
+        if key(value) in (RESET, "reset"):
+            return replace(self, **{setting.name: getattr(DEFAULT_RULES, setting.name)})
+        return replace(self, **{setting.name: setting.parse(value)})
+
+    def shown(self, name: str) -> str:
+        """One setting, as it would be typed."""
+        value = getattr(self, name)
+        return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+    def is_default(self, name: str) -> bool:
+        return bool(getattr(self, name) == getattr(DEFAULT_RULES, name))
+
+    @cached_property
+    def snapshot(self) -> str:
+        """Every setting as JSON, so that no later change of a default alters its meaning."""
+        return json.dumps(asdict(self), separators=(",", ":"))
+
+    @property
+    def overrides(self) -> str:
+        """Only the settings that differ from the defaults, as JSON."""
+        return json.dumps({n: v for n, v in asdict(self).items() if not self.is_default(n)})
+
+
+DEFAULT_RULES = HouseRules(
+    **{name: SETTINGS[name].parse(text) for name, text in _DATA["settings"].items()}
+)
+
+
+@lru_cache(maxsize=256)
+def load_rules(stored: str) -> HouseRules:
+    """Read back a `snapshot` or `overrides`."""
+    values = json.loads(stored)
+    if "bands" in values:
+        values["bands"] = tuple(Band(**band) for band in values["bands"])
+    if "low_points" in values:
+        values["low_points"] = tuple(values["low_points"])
+    return replace(DEFAULT_RULES, **values)

@@ -1,0 +1,14 @@
+"""The largest things that Tenfold accepts. Lengths are in characters."""
+
+POOL_TEXT = 300
+POOL_TERMS = 20
+POOL_NUMBER = 99
+NAME = 50
+NOTE = 200  # an intent, a price, a reason or a Talent's text
+SHEET_TEXT = 4000
+SETTING_TEXT = 400
+CHARACTERS = 100
+TRAITS = 60
+TALENTS = 25
+SAVED_POOLS = 50
+AMOUNT = 1000

@@ -1,0 +1,143 @@
+"""Exact odds. They are counted, so that no pool is too large to answer at once."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from math import comb
+
+from rules.bands import Band
+from rules.core_roll import LEAST_MARGIN, PUSH_DICE, CoreRoll, Outcome, outcome_of, successes_on
+from rules.dice import FACES
+from rules.house import DEFAULT_RULES, HouseRules
+from rules.resolution import (
+    HIGH_FACES,
+    STRAIN_FACES,
+    STRAIN_POINTS,
+    Quality,
+    Row,
+    dice_for,
+    points_for,
+    quality_of,
+    row_of,
+)
+from rules.stakes import STANDARD
+
+_SIDES = len(FACES)
+
+
+@dataclass(frozen=True)
+class RollOdds:
+    dice: int
+    difficulty: int
+    outcomes: Mapping[Outcome, Fraction]
+    complication: Fraction
+    """The chance of at least one 1."""
+    mean_complications: Fraction
+
+
+@dataclass(frozen=True)
+class ActionOdds:
+    dice: int
+    bands: Mapping[Band, Fraction]
+    strongest: Mapping[tuple[Row, Quality], Fraction]
+    """The chance that the strongest high match has this row and quality."""
+    low_match: Fraction
+    both_matches: Fraction
+    any_points: Fraction
+    mean_points: Fraction
+
+    @property
+    def high_match(self) -> Fraction:
+        return sum(self.strongest.values(), Fraction())
+
+
+@lru_cache(maxsize=64)
+def _ways_to_succeed(dice: int) -> Mapping[int, int]:
+    """How many rolls give each number of successes."""
+    if dice == 0:
+        return {0: 1}
+    ways: Counter[int] = Counter()
+    for successes, count in _ways_to_succeed(dice - 1).items():
+        for face in FACES:
+            ways[successes + successes_on(face)] += count
+    return ways
+
+
+def roll_odds(dice: int, difficulty: int = STANDARD) -> RollOdds:
+    outcomes = dict.fromkeys(Outcome, Fraction())
+    for successes, count in _ways_to_succeed(dice).items():
+        outcomes[outcome_of(successes - difficulty)] += Fraction(count, _SIDES**dice)
+    no_ones = Fraction(_SIDES - 1, _SIDES) ** dice
+    return RollOdds(dice, difficulty, outcomes, 1 - no_ones, Fraction(dice, _SIDES))
+
+
+def push_odds(roll: CoreRoll) -> tuple[Outcome, Fraction] | None:
+    """The next better outcome and the chance that one push reaches it, if it can."""
+    for outcome, least in LEAST_MARGIN.items():
+        if (needed := least - roll.margin) > 0:
+            ways = sum(n for gained, n in _ways_to_succeed(PUSH_DICE).items() if gained >= needed)
+            return (outcome, Fraction(ways, _SIDES**PUSH_DICE)) if ways else None
+    return None
+
+
+@lru_cache(maxsize=256)
+def action_odds(pool: int, rules: HouseRules = DEFAULT_RULES) -> ActionOdds:
+    dice = dice_for(pool, rules)
+    low_faces = range(1, rules.low_up_to + 1)
+    no_high, no_low = dict.fromkeys(HIGH_FACES, range(2)), dict.fromkeys(low_faces, range(2))
+    without_high, without_low = _chance(dice, no_high), _chance(dice, no_low)
+
+    if pool < 1:
+        any_points = Fraction(len(STRAIN_FACES), _SIDES)
+        mean_points = any_points * STRAIN_POINTS
+    else:
+        paid = {size: points_for(size, rules) for size in range(2, dice + 1)}
+        unpaid = {size for size in range(dice + 1) if not paid.get(size)}
+        any_points = 1 - _chance(dice, dict.fromkeys(low_faces, unpaid))
+        # Means add up, and every low face is as likely as the others to show `size` times.
+        ways = sum(comb(dice, size) * (_SIDES - 1) ** (dice - size) * paid[size] for size in paid)
+        mean_points = Fraction(ways * len(low_faces), _SIDES**dice)
+
+    return ActionOdds(
+        dice,
+        bands={b: Fraction(b.high**dice - (b.low - 1) ** dice, _SIDES**dice) for b in rules.bands},
+        strongest=_strongest(dice, without_high),
+        low_match=1 - without_low,
+        both_matches=1 - without_high - without_low + _chance(dice, no_high | no_low),
+        any_points=any_points,
+        mean_points=mean_points,
+    )
+
+
+def _strongest(dice: int, without_high: Fraction) -> dict[tuple[Row, Quality], Fraction]:
+    """Climb the matches from weakest to strongest: each step's gain is that match's chance."""
+    chances = {(row, quality): Fraction() for row in Row for quality in Quality}
+    weaker = without_high
+    for size in range(2, dice + 1):
+        for quality in Quality:
+            allowed = {f: range(size + (quality_of(f) <= quality)) for f in HIGH_FACES}
+            no_stronger = _chance(dice, allowed)
+            chances[row_of(size), quality] += no_stronger - weaker
+            weaker = no_stronger
+    return chances
+
+
+def _chance(dice: int, allowed: Mapping[int, Iterable[int]]) -> Fraction:
+    """The chance that each of the given faces shows a number of times that is allowed for it."""
+    # ways[n]: the rolls of n dice that use only the faces dealt with so far.
+    ways = [(_SIDES - len(allowed)) ** n for n in range(dice + 1)]
+    for times in allowed.values():
+        ways = [sum(comb(n, k) * ways[n - k] for k in times if k <= n) for n in range(dice + 1)]
+    return Fraction(ways[dice], _SIDES**dice)
+
+
+def decimals(value: Fraction, places: int = 2) -> str:
+    """A non-negative value rounded exactly, with no float in between. Halves go to even."""
+    scaled = round(value * 10**places)
+    return f"{scaled // 10**places}.{scaled % 10**places:0{places}}"
+
+
+def percent(chance: Fraction, places: int = 2) -> str:
+    return decimals(chance * 100, places)

@@ -1,0 +1,124 @@
+"""Core Resolution: read the highest die, and look for matches."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import IntEnum
+
+from rules.bands import Band
+from rules.dice import Dice, Faces, check_faces, fair_dice
+from rules.house import DEFAULT_RULES, HouseRules
+
+HIGH_FACES = range(6, 11)
+STRAIN_FACES = range(1, 4)
+STRAIN_POINTS = 1
+
+
+class Row(IntEnum):
+    """A match's row, valued by the fewest dice that reach it."""
+
+    PAIR = 2
+    TRIPLE = 3
+    FOUR = 4
+
+    @property
+    def label(self) -> str:
+        return "Four or more" if self is Row.FOUR else self.name.title()
+
+
+class Quality(IntEnum):
+    MINOR = 1
+    STANDARD = 2
+    STRONG = 3
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+def quality_of(high_face: int) -> Quality:
+    if high_face == 10:
+        return Quality.STRONG
+    return Quality.STANDARD if high_face >= 8 else Quality.MINOR
+
+
+def row_of(size: int) -> Row:
+    return Row(min(size, Row.FOUR))
+
+
+def points_for(size: int, rules: HouseRules) -> int:
+    """What a low match of this many dice gives the Storyteller."""
+    return rules.low_points[row_of(size) - Row.PAIR]
+
+
+@dataclass(frozen=True, order=True)
+class Match:
+    """Two or more dice with one face. The greater match is the stronger one."""
+
+    size: int
+    face: int
+
+    @property
+    def row(self) -> Row:
+        return row_of(self.size)
+
+    @property
+    def quality(self) -> Quality:
+        """Meaningful for a high match only."""
+        return quality_of(self.face)
+
+
+@dataclass(frozen=True)
+class Action:
+    faces: Faces
+    pool: int
+    """What the pool came to, before the cap or strain."""
+    rules: HouseRules = DEFAULT_RULES
+
+    def __post_init__(self) -> None:
+        check_faces(self.faces)
+
+    @property
+    def strained(self) -> bool:
+        return self.pool < 1
+
+    @property
+    def capped(self) -> bool:
+        return self.pool > self.rules.pool_cap
+
+    @property
+    def highest(self) -> int:
+        return max(self.faces)
+
+    @property
+    def band(self) -> Band:
+        return next(band for band in self.rules.bands if self.highest <= band.high)
+
+    @property
+    def matches(self) -> list[Match]:
+        """Strongest first."""
+        sizes = Counter(self.faces)
+        return sorted((Match(size, face) for face, size in sizes.items() if size > 1), reverse=True)
+
+    @property
+    def high_matches(self) -> list[Match]:
+        return [match for match in self.matches if match.face in HIGH_FACES]
+
+    @property
+    def low_matches(self) -> list[Match]:
+        return [match for match in self.matches if match.face <= self.rules.low_up_to]
+
+    @property
+    def points(self) -> int:
+        """What the Storyteller gains, from strain or from low matches."""
+        if self.strained:
+            return STRAIN_POINTS if self.highest in STRAIN_FACES else 0
+        return sum(points_for(match.size, self.rules) for match in self.low_matches)
+
+
+def dice_for(pool: int, rules: HouseRules = DEFAULT_RULES) -> int:
+    """How many dice are really rolled, after the cap or strain."""
+    return max(1, min(pool, rules.pool_cap))
+
+
+def act(pool: int, rules: HouseRules = DEFAULT_RULES, dice: Dice = fair_dice) -> Action:
+    return Action(dice(dice_for(pool, rules)), pool, rules)

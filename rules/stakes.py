@@ -1,0 +1,89 @@
+"""What is at stake: a difficulty in the Core Roll, risk and consequence in Core Resolution."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeVar
+
+from rules.errors import Refusal
+from rules.house import HIGHEST_DIFFICULTY
+from rules.text import either
+
+T = TypeVar("T")
+
+
+class System(StrEnum):
+    """The two dice systems, by the names of their commands."""
+
+    ROLL = "roll"
+    ACTION = "action"
+
+
+class Risk(StrEnum):
+    CONTROLLED = "controlled"
+    RISKY = "risky"
+    DIRE = "dire"
+
+
+class Consequence(StrEnum):
+    MINOR = "minor"
+    SERIOUS = "serious"
+    SEVERE = "severe"
+
+
+STANDARD = 1
+DIFFICULTIES = {"standard": STANDARD, "hard": 2, "extreme": 3}
+
+
+@dataclass(frozen=True)
+class Stakes:
+    """Whatever was stated. What was not stays None."""
+
+    difficulty: int | None = None
+    risk: Risk | None = None
+    consequence: Consequence | None = None
+
+    def __post_init__(self) -> None:
+        if self.difficulty is not None and not 1 <= self.difficulty <= HIGHEST_DIFFICULTY:
+            raise Refusal(f"Difficulty runs from 1 to {HIGHEST_DIFFICULTY}.", "6 vs 2")
+
+    def joined(self, other: "Stakes") -> "Stakes":
+        """Both statements together, refused if they disagree."""
+        return Stakes(
+            agreed("difficulty", self.difficulty, other.difficulty),
+            agreed("risk", self.risk, other.risk),
+            agreed("consequence", self.consequence, other.consequence),
+        )
+
+    def check_for(self, system: System) -> None:
+        if system is System.ROLL and (self.risk or self.consequence):
+            raise Refusal(
+                "Risk and consequence belong to /action. /roll takes a difficulty.",
+                "/action 4 vs dire serious",
+                "/roll 4 vs 2",
+            )
+        if system is System.ACTION and self.difficulty:
+            raise Refusal(
+                "A difficulty belongs to /roll. /action takes a risk and a consequence.",
+                "/roll 4 vs 2",
+                "/action 4 vs dire serious",
+            )
+
+    def __str__(self) -> str:
+        stated = (self.difficulty, self.risk, self.consequence)
+        return " ".join(str(part) for part in stated if part)
+
+
+STAKE_WORDS = (
+    {word: Stakes(difficulty=number) for word, number in DIFFICULTIES.items()}
+    | {risk.value: Stakes(risk=risk) for risk in Risk}
+    | {consequence.value: Stakes(consequence=consequence) for consequence in Consequence}
+)
+STAKE_KEYWORDS = ("versus", "vs", "difficulty", "diff", "dc")
+
+
+def agreed(what: str, first: T | None, second: T | None) -> T | None:
+    """The one value of something that can be stated in two places."""
+    if first is not None and second is not None and first != second:
+        both = either(f"“{value}”" for value in (first, second))
+        raise Refusal(f"The {what} is given twice, and the two disagree. Keep one: {both}.")
+    return second if first is None else first

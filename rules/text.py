@@ -1,0 +1,77 @@
+"""Tidying and comparing what people type."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from rules import limits
+from rules.errors import Refusal
+
+# Control codes, lone surrogates and direction overrides: they break databases or reorder a card.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff]"
+)
+
+# One character for one, so that a position in the result is a position in what was typed.
+_KEYBOARD_FORMS = str.maketrans(
+    {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys("−‐‑‒–—―", "-")
+    | dict.fromkeys("‘’ʼ", "'")
+    | dict.fromkeys("“”„", '"')
+)
+
+
+def tidy(text: str) -> str:
+    """The text on one line, without stray spaces or unprintable characters."""
+    return unicodedata.normalize("NFC", " ".join(_UNPRINTABLE.sub("", text).split()))
+
+
+def keyboard_forms(text: str) -> str:
+    """Turn the dashes, quotes and full-width forms that phones produce into plain ones."""
+    return text.translate(_KEYBOARD_FORMS)
+
+
+def key(name: str) -> str:
+    """What two spellings of one name have in common."""
+    if name.isascii() and name.isprintable():
+        return " ".join(name.lower().split())
+    return unicodedata.normalize("NFKC", keyboard_forms(tidy(name))).casefold()
+
+
+def within(text: str, limit: int, what: str) -> str:
+    """The tidied text, refused if it is too long."""
+    text = tidy(text)
+    if len(text) > limit:
+        raise Refusal(f"{what} can have up to {limit:,} characters, and this has {len(text):,}.")
+    return text
+
+
+def checked_name(text: str) -> str:
+    name = within(text, limits.NAME, "A name")
+    if all(unicodedata.category(character)[0] in "CMZ" for character in name):
+        raise Refusal("A name needs at least one visible character.")
+    return name
+
+
+def checked_note(text: str | None, what: str) -> str | None:
+    """An optional piece of free text, such as an intent. Blank counts as absent."""
+    return within(text or "", limits.NOTE, what) or None
+
+
+def near_miss(word: str, names: Iterable[str]) -> str | None:
+    """The name that `word` is probably a typo for."""
+    by_key = {key(name): name for name in names}
+    close = get_close_matches(key(word), by_key, n=1, cutoff=0.75)
+    return by_key[close[0]] if close else None
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    """`1 point`, `2 points`."""
+    return f"{number:,} {one if abs(number) == 1 else many or one + 's'}"
+
+
+def either(words: Iterable[str]) -> str:
+    """`a, b or c`."""
+    *most, last = words
+    return f"{', '.join(most)} or {last}" if most else last
