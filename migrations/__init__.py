@@ -1,0 +1,1 @@
+"""Alembic's scripts, applied at start. Never edit one that has been released; add one."""

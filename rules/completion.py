@@ -40,22 +40,22 @@ def complete(
 
     # What was typed comes first, valid or not, so that Enter never rolls something else.
     first = [next(valid(iter([typed])), Completion(typed, typed))] if typed else []
-    others = valid(_finishes(typed, sheet)) if sheet else iter(())
+    others = valid(finishes(typed, Vocabulary(sheet))) if sheet else iter(())
     fresh = (other for other in others if not first or other.label != first[0].label)
     return first + list(islice(fresh, most - len(first)))
 
 
-def _finishes(typed: str, sheet: Sheet) -> Iterator[str]:
+def finishes(typed: str, words: Vocabulary) -> Iterator[str]:
+    """The text with its last term completed to each name that fits."""
     try:
         body = outline(typed)
     except Refusal:
         return
     if len(body) < len(typed):  # the intent has begun
         return
-    words = Vocabulary(sheet)
     start = term_start(body, words)
     partial = key(body[start:])
-    for name in words.names if partial else (*sheet.saved, *sheet.traits):
+    for name in words.names if partial else (*words.sheet.saved, *words.sheet.traits):
         if key(name).startswith(partial) and key(name) not in key(body[:start]):
             yield f"{typed[:start]} {name}".strip()
 

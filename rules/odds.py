@@ -52,6 +52,12 @@ class ActionOdds:
     def high_match(self) -> Fraction:
         return sum(self.strongest.values(), Fraction())
 
+    def with_row(self, row: Row) -> Fraction:
+        return sum((self.strongest[row, quality] for quality in Quality), Fraction())
+
+    def with_quality(self, quality: Quality) -> Fraction:
+        return sum((self.strongest[row, quality] for row in Row), Fraction())
+
 
 @lru_cache(maxsize=64)
 def _ways_to_succeed(dice: int) -> Mapping[int, int]:

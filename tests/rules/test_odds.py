@@ -7,7 +7,7 @@ import pytest
 
 from rules import DEFAULT_RULES, Action, CoreRoll, Outcome, action_odds, push_odds, roll_odds
 from rules.fairness import chance_of_spread
-from rules.odds import decimals, percent
+from rules.odds import percent
 
 HOUSE = (
     DEFAULT_RULES.changed("bands", "1-3 Bad*, 4-7 Mixed*, 8-9 Good, 10 Great")
@@ -48,7 +48,9 @@ def test_core_roll_reference_table(dice, difficulty, figures):
 def test_core_resolution_reference_table(dice, figures):
     odds = action_odds(dice)
     chances = [*odds.bands.values(), odds.high_match, odds.low_match, odds.both_matches]
-    assert " ".join([*map(percent, chances), decimals(odds.mean_points, 3)]) == figures
+    *percentages, mean = figures.split()
+    assert list(map(percent, chances)) == percentages
+    assert abs(odds.mean_points - Fraction(mean)) <= Fraction(1, 2000)
 
 
 def test_push_reference_figures():

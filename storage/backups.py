@@ -1,0 +1,117 @@
+"""Copies of a SQLite database. These functions block, so the bot runs them in a thread."""
+
+import os
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from storage.errors import StorageError, explain
+
+DAILY_COPIES = 7
+
+# Buttons on old messages hold ids that a backup has never seen. Skipping far ahead keeps them
+# from pointing at someone's new roll.
+_ID_GAP = 1_000_000
+
+
+def folder_for(database: Path) -> Path:
+    return database.parent / "backups"
+
+
+def manual(database: Path, target: Path | None = None) -> Path:
+    if target is None or target.is_dir():
+        target = (target or folder_for(database)) / f"manual-{_now()}.db"
+    if target.exists():
+        raise StorageError(f"{target} exists already. Choose another name")
+    return copy(database, target)
+
+
+def before_migration(database: Path, revision: str) -> Path:
+    return copy(database, folder_for(database) / f"schema-{revision}.db")
+
+
+def daily(database: Path, now: datetime) -> Path | None:
+    """Make today's copy unless it exists, and drop the oldest."""
+    target = folder_for(database) / f"daily-{now:%Y-%m-%d}.db"
+    if target.exists():
+        return None
+    copy(database, target)
+    for old in sorted(target.parent.glob("daily-*.db"))[:-DAILY_COPIES]:
+        old.unlink()
+    return target
+
+
+def copy(database: Path, target: Path) -> Path:
+    """A consistent, verified copy, even while the bot writes. It appears whole or not at all."""
+    with _draft_of(database, target):
+        pass
+    return target
+
+
+def restore(backup: Path, database: Path) -> Path | None:
+    """Put a backup in the database's place, and return where the replaced file was kept."""
+    refuse_if_in_use(database)
+    incoming = database.with_name("restoring.db")
+    with _draft_of(backup, incoming) as draft:
+        draft.execute("DELETE FROM memos")  # so that the commands are sent to Discord again
+        for table in ("games", "characters", "calls", "rolls"):
+            found = draft.execute("SELECT seq FROM sqlite_sequence WHERE name = ?", [table])
+            last = (found.fetchone() or [0])[0]
+            draft.execute("DELETE FROM sqlite_sequence WHERE name = ?", [table])
+            draft.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", [table, last + _ID_GAP])
+    kept = folder_for(database) / f"replaced-{_now()}.db" if database.exists() else None
+    folder_for(database).mkdir(exist_ok=True)
+    # The old log must go with the old file, or SQLite would replay it into the backup.
+    for suffix in ("", "-wal", "-shm"):
+        part = Path(f"{database}{suffix}")
+        if part.exists():
+            part.replace(f"{kept}{suffix}") if kept else part.unlink()
+    incoming.replace(database)
+    return kept
+
+
+@contextmanager
+def _draft_of(source: Path, target: Path) -> Iterator[sqlite3.Connection]:
+    """Copy `source`, let the caller adjust the copy, then move it to `target`."""
+    if not source.is_file():
+        raise StorageError(f"there is no database at {source}. Check the path and TENFOLD_DATA")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".draft-") as folder:
+            path = Path(folder, target.name)
+            with (
+                closing(sqlite3.connect(source)) as original,
+                closing(sqlite3.connect(path)) as draft,
+            ):
+                original.backup(draft)
+                draft.execute("PRAGMA journal_mode=DELETE")  # one file, with no log beside it
+                if draft.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                    raise StorageError(f"{source} is damaged. Use an earlier backup")
+                yield draft
+                draft.commit()
+            os.chmod(path, 0o600)
+            path.replace(target)
+    except OSError as error:
+        raise StorageError(f"{target} cannot be written: {error.strerror}") from error
+    except sqlite3.Error as error:
+        raise StorageError(f"{source} could not be copied: {explain(error)}") from error
+
+
+def refuse_if_in_use(database: Path) -> None:
+    if not database.exists():
+        return
+    try:
+        with closing(sqlite3.connect(database, timeout=0)) as connection:
+            connection.execute("PRAGMA locking_mode=EXCLUSIVE")
+            connection.execute("BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        # Any other error means damage, which is what a restore is for.
+        if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            raise StorageError("the database is in use. Stop the bot first") from error
+
+
+def _now() -> str:
+    return f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}"

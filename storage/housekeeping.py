@@ -1,0 +1,30 @@
+"""What the bot keeps for itself: handled interactions, and memos between runs."""
+
+from sqlalchemy import select
+from sqlalchemy.exc import IntegrityError
+
+from storage.errors import AlreadyHandled
+from storage.schema import interactions, memos
+from storage.transaction import Tx
+
+
+async def claim(tx: Tx, interaction_id: int) -> None:
+    """Record that an interaction is writing, which it may do only once."""
+    try:
+        await tx.insert(interactions, id=interaction_id)
+    except IntegrityError:
+        raise AlreadyHandled from None
+
+
+async def drop_claims_before(tx: Tx, interaction_id: int) -> None:
+    await tx.delete(interactions, interactions.c.id < interaction_id)
+
+
+async def recall(tx: Tx, name: str) -> str | None:
+    value: str | None = await tx.value(select(memos.c.value).where(memos.c.name == name))
+    return value
+
+
+async def remember(tx: Tx, name: str, value: str) -> None:
+    if not await tx.update(memos, memos.c.name == name, value=value):
+        await tx.insert(memos, name=name, value=value)

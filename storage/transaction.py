@@ -1,0 +1,67 @@
+"""What the query modules can do inside a transaction."""
+
+from collections.abc import AsyncIterator, Sequence
+from functools import cache
+from typing import Any, TypeAlias
+
+from sqlalchemy import ColumnElement, Executable, Insert, Row, Select, Table, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+AnyRow: TypeAlias = Row[*tuple[Any, ...]]
+Query: TypeAlias = Select[*tuple[Any, ...]]
+Condition: TypeAlias = ColumnElement[bool]
+
+PAGE = 250
+
+
+@cache
+def _insert_into(table: Table) -> Insert:
+    return table.insert()
+
+
+class Tx:
+    def __init__(self, connection: AsyncConnection) -> None:
+        self.connection = connection
+
+    async def rows(self, statement: Executable, **values: Any) -> Sequence[AnyRow]:
+        return (await self.connection.execute(statement, values)).all()
+
+    async def row(self, statement: Executable, **values: Any) -> AnyRow | None:
+        return next(iter(await self.rows(statement, **values)), None)
+
+    async def value(self, statement: Executable, **values: Any) -> Any:
+        row = await self.row(statement, **values)
+        return row[0] if row else None
+
+    async def count(self, table: Table, *where: Condition) -> int:
+        return int(await self.value(select(func.count()).select_from(table).where(*where)))
+
+    async def total(self, column: ColumnElement[Any], *where: Condition) -> int:
+        return int(await self.value(select(func.sum(column)).where(*where)) or 0)
+
+    async def pages(self, query: Query, by: ColumnElement[int]) -> AsyncIterator[Sequence[AnyRow]]:
+        """A long result, oldest first, in pieces small enough to hold up no one else."""
+        last = 0
+        while page := await self.rows(query.where(by > last).order_by(by).limit(PAGE)):
+            yield page
+            last = page[-1].id
+
+    async def insert(self, table: Table, **values: Any) -> int:
+        """Add a row, and return the first column of its key."""
+        result = await self.connection.execute(_insert_into(table), values)
+        assert result.inserted_primary_key is not None
+        key: int = result.inserted_primary_key[0]
+        return key
+
+    async def update(self, table: Table, *where: Condition, **values: Any) -> int:
+        """Change rows, and return how many."""
+        result = await self.connection.execute(table.update().where(*where).values(values))
+        return result.rowcount
+
+    async def delete(self, table: Table, *where: Condition) -> int:
+        """Remove rows, and return how many."""
+        return (await self.connection.execute(table.delete().where(*where))).rowcount
+
+    async def run_for_each(self, statement: Executable, values: Sequence[dict[str, Any]]) -> None:
+        if values:
+            await self.connection.execute(statement, values)
