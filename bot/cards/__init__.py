@@ -1,0 +1,1 @@
+"""Results become messages. These are plain values: `bot.replying` sends them."""

@@ -1,0 +1,39 @@
+"""Dice as they appear on a card. Each picture differs in shape as well as in colour."""
+
+from collections.abc import Iterable
+
+from bot.cards.model import Art
+from rules import Action, CoreRoll
+from rules.core_roll import COMPLICATION_FACE, successes_on
+
+
+def dice_line(result: CoreRoll | Action) -> Art:
+    return Art(f"Dice: {as_text(result)}", f"Dice: {_as_pictures(result)}")
+
+
+def as_text(result: CoreRoll | Action) -> str:
+    return _joined(map(str, group) for group in _groups(result))
+
+
+def _as_pictures(result: CoreRoll | Action) -> str:
+    return _joined((f"{{{_kind(result, f)}_{f}}}" for f in group) for group in _groups(result))
+
+
+def _groups(result: CoreRoll | Action) -> list[Iterable[int]]:
+    if isinstance(result, CoreRoll):
+        return [result.dice, *result.pushes]
+    return [sorted(result.faces, reverse=True)]  # the highest first, and matches side by side
+
+
+def _joined(groups: Iterable[Iterable[str]]) -> str:
+    return " | ".join(" ".join(group) for group in groups)
+
+
+def _kind(result: CoreRoll | Action, face: int) -> str:
+    if isinstance(result, CoreRoll):
+        if face == COMPLICATION_FACE:
+            return "complication"
+        return ("die", "success", "double")[successes_on(face)]
+    if any(match.face == face for match in result.high_matches):
+        return "high"
+    return "low" if any(match.face == face for match in result.low_matches) else "die"

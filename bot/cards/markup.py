@@ -1,0 +1,80 @@
+"""Discord's markdown: keeping users' text as text, and keeping lists within its limits."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rules.text import tidy
+
+# Everything that could begin markup, a mention, an emoji, a link or a list.
+_ACTIVE = re.compile(r"[\\*_~|`\[\]<>#@]|:(?=\S)|^[-+]|(?<=\d)[.)](?= )")
+_LIST_NUMBER = re.compile(r"\d+")
+
+LIST_ROOM = 1300
+"""What one list may take of a message's 2,000 characters."""
+
+
+def escape(text: str) -> str:
+    """Text that shows as it was typed, on one line."""
+    text = tidy(text)
+
+    def guarded(found: re.Match[str]) -> str:
+        mid_sentence = found[0] in ".)" and not _LIST_NUMBER.fullmatch(text, 0, found.start())
+        return found[0] if mid_sentence else f"\\{found[0]}"
+
+    return _ACTIVE.sub(guarded, text)
+
+
+def code(text: str) -> str:
+    """Something to type. A code span has no escapes, so text with a backtick stays outside one."""
+    return escape(text) if "`" in text else f"`{tidy(text)}`"
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def dotted(*parts: str | None) -> str:
+    return " · ".join(part for part in parts if part)
+
+
+def heading(text: str) -> str:
+    return f"### {text}"
+
+
+def small(text: str) -> str:
+    return f"-# {text}"
+
+
+def user(user_id: int | None) -> str:
+    return f"<@{user_id}>" if user_id else "A forgotten player"
+
+
+def ago(at: int) -> str:
+    return f"<t:{at}:R>"
+
+
+def how_many_fit(items: Iterable[str], room: int) -> int:
+    """At least one, however long."""
+    fitting = 0
+    for item in items:
+        room -= len(item) + 2
+        if room < 0 and fitting:
+            break
+        fitting += 1
+    return fitting
+
+
+def shortened(items: Sequence[str], room: int = LIST_ROOM, total: int | None = None) -> list[str]:
+    """As many items as fit, then `and N more`. `total` counts items that were not even fetched."""
+    shown = list(items[: how_many_fit(items, room)])
+    left_out = (total or len(items)) - len(shown)
+    return [*shown, f"and {left_out:,} more"] if left_out > 0 else shown
+
+
+def grid(rows: Sequence[Sequence[str]]) -> str:
+    """A table in a code block, which is Discord's only way to align. Not for users' text."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = (
+        " ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
+    )
+    return "```\n" + "\n".join(lines) + "\n```"

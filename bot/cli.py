@@ -1,0 +1,92 @@
+"""The `tenfold` command."""
+
+import argparse
+import asyncio
+import io
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from bot import settings
+from bot.service import chores, running
+from bot.settings import StartError
+from storage.errors import StorageError
+
+NO_TOKEN = """\
+Tenfold needs a bot token in DISCORD_TOKEN.
+
+  1. Open https://discord.com/developers/applications and choose New Application.
+  2. On its Installation page, tick both User Install and Guild Install.
+  3. On its Bot page, choose Reset Token and copy the token.
+  4. In this folder, make a file named .env with the line:  DISCORD_TOKEN=your-token
+  5. Run this again, and open the invite link that it prints.
+
+To try Tenfold with no token and no Discord: `make demo`, or `tenfold demo`."""
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="tenfold", description="A Discord dice bot. With no verb, it runs the bot."
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('tenfold')}")
+    verbs = parser.add_subparsers(dest="verb", metavar="VERB")
+    demo = verbs.add_parser("demo", help="play in a simulated Discord, with no token")
+    demo.add_argument("--no-serve", action="store_true", help="stop after the opening scene")
+    demo.add_argument("--port", type=int, help="the page's port on 127.0.0.1 (default: any)")
+    backup = verbs.add_parser("backup", help="copy the database, even while the bot runs")
+    backup.add_argument("file", nargs="?", type=Path, help="default: in the backups folder")
+    restore = verbs.add_parser("restore", help="put a backup in the database's place")
+    restore.add_argument("file", type=Path)
+    verbs.add_parser("check", help="check the database, and every balance against its ledger")
+    verbs.add_parser("copy-to-postgres", help="copy the SQLite file to TENFOLD_DATABASE_URL")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # an old console cannot show every character
+        sys.stdout.reconfigure(errors="replace", line_buffering=True)
+    try:
+        return _run(arguments)
+    except (StartError, StorageError) as error:
+        print(f"tenfold: {error}.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    if arguments.verb == "demo":
+        return _demo(serve=not arguments.no_serve, port=arguments.port)
+    configured = settings.load()
+    match arguments.verb:
+        case "backup":
+            print(chores.backup(configured, arguments.file))
+        case "restore":
+            print(chores.restore(configured, arguments.file))
+        case "copy-to-postgres":
+            print(asyncio.run(chores.copy_to_postgres(configured)))
+        case "check":
+            faults = asyncio.run(chores.check(configured))
+            print(
+                "\n".join(faults) or "The database is whole, and every balance equals its ledger."
+            )
+            return 1 if faults else 0
+        case _ if configured.token:
+            asyncio.run(running.run(configured, configured.token))
+        case _:
+            print(NO_TOKEN, file=sys.stderr)
+            return 1
+    return 0
+
+
+def _demo(*, serve: bool, port: int | None) -> int:
+    try:
+        from bot.demo import stage
+    except ModuleNotFoundError:
+        raise StartError(
+            'the demo needs the extra tenfold[demo]. In the checkout, run: pip install ".[demo]"'
+        ) from None
+    asyncio.run(stage.run(serve=serve, port=port))
+    return 0

@@ -1,0 +1,121 @@
+"""The Discord client: what it asks for, and where it sends each interaction."""
+
+import asyncio
+import hashlib
+import json
+import logging
+
+import discord
+from discord import app_commands
+
+from bot import emojis
+from bot.cards.model import Answer
+from bot.commands import COMMANDS, presses
+from bot.commands.wiring import desk_of
+from bot.play.visit import Venue, Visit
+from bot.replying.desk import Desk
+from rules import Refusal
+from storage import housekeeping
+
+log = logging.getLogger(__name__)
+
+# Replies need the last two. The others let it update an old card, or post when a reply is refused.
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+)
+
+# Tenfold has no voice features, so the host need not hear that their libraries are missing.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+class _Tree(app_commands.CommandTree):
+    async def on_error(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError
+    ) -> None:
+        """Handlers have their own error path, so this is a command that never reached one."""
+
+        async def refuse(_visit: Visit) -> Answer:
+            raise Refusal(
+                "Tenfold does not know that command, or one of its options. Reload Discord, and "
+                "choose from its list."
+            )
+
+        log.warning("Interaction %s matched no handler (%s)", interaction.id, type(error).__name__)
+        if interaction.type is not discord.InteractionType.autocomplete:
+            await desk_of(interaction).answer(interaction, refuse)
+
+
+class Tenfold(discord.AutoShardedClient):
+    def __init__(
+        self,
+        venue: Venue,
+        *,
+        rate_limit: int = 0,
+        shard_count: int = 1,
+        shard_ids: list[int] | None = None,
+        pictures: bool = True,
+    ) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True),  # to know a thread's channel and category
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_count=shard_count,
+            shard_ids=shard_ids or list(range(shard_count)),
+        )
+        self.faces: dict[str, str] = {}
+        self.desk = Desk(venue, self.faces, rate_limit)
+        self.tree = _Tree(self)
+        for command in COMMANDS:
+            self.tree.add_command(command)
+        self._pictures = pictures
+        self._uploading: asyncio.Task[None] | None = None
+
+    async def setup_hook(self) -> None:
+        assert self.application_id is not None
+        invite = discord.utils.oauth_url(
+            self.application_id, permissions=PERMISSIONS, scopes=("bot", "applications.commands")
+        )
+        log.info("Add Tenfold to a server: %s", invite)
+        await self._sync_if_changed()
+        if self._pictures:
+            self._uploading = asyncio.create_task(self._upload_faces())
+
+    async def _sync_if_changed(self) -> None:
+        offered = [command.to_dict(self.tree) for command in COMMANDS]
+        digest = hashlib.sha256(json.dumps([self.application_id, offered], sort_keys=True).encode())
+        database = self.desk.venue.database
+        async with database.read() as tx:
+            if await housekeeping.recall(tx, "commands") == digest.hexdigest():
+                return
+        try:
+            await self.tree.sync()
+        except discord.HTTPException as error:
+            log.error(
+                "Discord refused the commands (HTTP %s, code %s). If you see none, enable User "
+                "Install on the portal's Installation page and restart",
+                error.status,
+                error.code,
+            )
+            return
+        async with database.write(None) as tx:
+            await housekeeping.remember(tx, "commands", digest.hexdigest())
+        log.info("Sent the commands to Discord")
+
+    async def _upload_faces(self) -> None:
+        self.faces.update(await emojis.upload(self))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in (
+            discord.InteractionType.component,
+            discord.InteractionType.modal_submit,
+        ):
+            await presses.route(interaction)
+
+    async def close(self) -> None:
+        if self._uploading:
+            self._uploading.cancel()
+        await super().close()

@@ -1,0 +1,45 @@
+"""`/willpower`."""
+
+from discord.app_commands import Group, autocomplete, describe
+
+from bot.cards import ledgers
+from bot.cards.model import Answer
+from bot.commands import options
+from bot.commands.options import Amount, hints
+from bot.commands.wiring import ANYWHERE, answers
+from bot.play import willpower
+from bot.play.cast import Reach
+from bot.play.visit import Visit
+
+group = Group(name="willpower", description="A character's Willpower", **ANYWHERE)
+
+
+@group.command(description="Show Willpower and its latest changes")
+@describe(**hints("character"))
+@autocomplete(character=options.characters(Reach.RULED))
+@answers
+async def show(visit: Visit, character: str | None = None) -> Answer:
+    return ledgers.willpower(*await willpower.show(visit, character))
+
+
+@group.command(description="Spend Willpower outside a roll")
+@describe(**hints("reason", "character"), amount="Default: 1")
+@autocomplete(character=options.characters(Reach.RULED))
+@answers
+async def spend(
+    visit: Visit, amount: Amount = 1, reason: str | None = None, character: str | None = None
+) -> Answer:
+    return ledgers.willpower_changed(await willpower.spend(visit, character, amount, reason))
+
+
+@group.command(description="Restore Willpower")
+@describe(**hints("reason", "character"), amount="Default: all of it")
+@autocomplete(character=options.characters(Reach.RULED, everyone=True))
+@answers
+async def restore(
+    visit: Visit,
+    amount: Amount | None = None,
+    reason: str | None = None,
+    character: str | None = None,
+) -> Answer:
+    return ledgers.willpower_changed(await willpower.restore(visit, character, amount, reason))

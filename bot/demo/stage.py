@@ -1,0 +1,99 @@
+"""The demo's Discord: one channel, a Storyteller and two players."""
+
+import tempfile
+import textwrap
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import aclosing, asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import simcord
+from simcord import InteractionResult, MemberActor
+from simcord.backend.cdn import CDN_BASE
+
+from bot import emojis
+from bot.client import Tenfold
+from bot.demo import scene
+from bot.demo.transcript import as_text
+from bot.play.visit import Venue
+from bot.settings import StartError
+from rules import ScriptedDice, fair_dice
+from storage.migrate import migrate
+from storage.sqlite import Sqlite
+
+
+class Stage:
+    def __init__(self, env: simcord.Env, dice: ScriptedDice, say: Callable[[str], object]) -> None:
+        self.env, self._dice, self._say = env, dice, say
+        server = env.create_guild("Tenfold demo")
+        self.channel = server.create_text_channel("the-ford", topic="Type / to see the commands")
+        self.viewers = [
+            server.add_member(env.create_user(name))
+            for name in ("Player one", "Player two", "Storyteller")
+        ]
+        self._names = {v.id: v.name for v in self.viewers} | {self.channel.id: "the-ford"}
+
+    async def type(
+        self, who: MemberActor, command: str, dice: Sequence[int] = (), /, **options: Any
+    ) -> InteractionResult:
+        self._dice.faces.extend(dice)
+        typed = (f"{name}:{getattr(value, 'name', value)}" for name, value in options.items())
+        result = await who.slash(self.channel, command, **options)
+        return self._told(f"{who.name}: /{' '.join([command, *typed])}", result)
+
+    async def press(
+        self, who: MemberActor, on: InteractionResult, label: str, dice: Sequence[int] = ()
+    ) -> InteractionResult:
+        assert on.response is not None
+        self._dice.faces.extend(dice)
+        return self._told(
+            f"{who.name} presses [{label}]", await who.click(on.response, label=label)
+        )
+
+    def _told(self, what: str, result: InteractionResult) -> InteractionResult:
+        self._say(what)
+        for sent in filter(None, (result.response, *result.followups)):
+            self._say(textwrap.indent(as_text(sent.message, self._names), "    │ ", bool) + "\n")
+        return result
+
+    async def preview(self, port: int | None = None) -> "simcord.Preview":
+        # The simulator keeps no uploaded pictures, so its page is handed the same files.
+        pictures = emojis.pictures()
+        with self.env.time_context():
+            uploaded = await self.env.bot.fetch_application_emojis()
+        assets = {
+            f"{CDN_BASE}/emojis/{e.id}.png": (f"{e.name}.png", pictures[e.name]) for e in uploaded
+        }
+        return self.env.preview(
+            self.channel, viewers=self.viewers, layout="channel", assets=assets, port=port
+        )
+
+
+@asynccontextmanager
+async def staged(say: Callable[[str], object] = print) -> AsyncIterator[Stage]:
+    """The real bot on a scratch database. Dice are fair whenever none are scripted."""
+    with tempfile.TemporaryDirectory(prefix="tenfold-demo-") as folder:
+        async with aclosing(Sqlite(Path(folder, "tenfold.db"))) as database:
+            await migrate(database)
+            dice = ScriptedDice(then=fair_dice)
+            # Patient, because the first chart on a machine also builds matplotlib's font cache.
+            async with simcord.run(Tenfold(Venue(database, dice)), settle_timeout=60) as env:
+                yield Stage(env, dice, say)
+
+
+async def run(*, serve: bool, port: int | None) -> None:
+    async with staged() as stage:
+        print("An opening scene, played through the real commands with scripted dice.\n")
+        await scene.play(stage)
+        if not serve:
+            return
+        try:
+            async with await stage.preview(port) as preview:
+                print("Your turn, with fair dice. Open this page, and type /roll 6:")
+                print(f"\n    {preview.url}\n")
+                print(
+                    "“Viewing as” switches between the players and the Storyteller. Ctrl-C ends it."
+                )
+                await preview.wait_closed()
+        except (OSError, simcord.SetupError) as error:
+            raise StartError(f"the demo's page cannot be served: {error}") from None

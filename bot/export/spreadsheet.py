@@ -1,0 +1,57 @@
+"""Rolls as rows of a CSV file that a spreadsheet opens as it is."""
+
+import re
+
+from bot.export import documents
+from storage.records import Roll
+
+COLUMNS = (
+    "id",
+    "at",
+    "user_id",
+    "channel_id",
+    "character",
+    "system",
+    "pool",
+    "pool_size",
+    "difficulty",
+    "risk",
+    "consequence",
+    "intent",
+    "price",
+    "dice",
+    "pushes",
+    "outcome",
+    "margin",
+    "complications",
+    "points",
+    "secret",
+    "npc",
+    "voided",
+    "amended",
+)
+_TEXT = ("user_id", "channel_id", "character", "pool", "intent", "price", "outcome")
+
+# Words that a spreadsheet would turn into a date or a truth value.
+_CONVERTED = re.compile(
+    r"true$|false$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d[\d\W]*$",
+    re.IGNORECASE,
+)
+
+
+def row(roll: Roll) -> list[object]:
+    cells = documents.roll(roll)
+    cells |= {column: as_text(cells[column]) for column in _TEXT}
+    cells["at"] = cells["at"].replace("T", " ").removesuffix("Z")
+    cells["dice"] = " ".join(map(str, roll.result.faces))
+    cells["pushes"] = len(cells["pushes"])
+    if roll.pool.is_count:
+        cells["pool"] = roll.pool.size
+    return [cells[column] for column in COLUMNS]
+
+
+def as_text(text: str | None) -> str | None:
+    """An apostrophe keeps a cell from being read as a formula, a number or a date."""
+    if text and (not text[0].isalpha() or _CONVERTED.match(text)):
+        return f"'{text}"
+    return text

@@ -1,0 +1,2 @@
+"""What a table does. Each function checks rights, applies the rules and stores the result in one
+transaction, or raises a `Refusal` and changes nothing. Nothing here knows about Discord."""

@@ -1,0 +1,125 @@
+"""One user's one request, and the transaction in which it is handled."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from bot.play.deliveries import Deliveries
+from rules import DEFAULT_RULES, Dice, HouseRules, Refusal, fair_dice, limits
+from storage import games, housekeeping, seats
+from storage.database import Database
+from storage.records import Cause, Entry, Game, Place, Seat, Stamp
+from storage.transaction import Tx
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Who is asking, where and when."""
+
+    interaction_id: int
+    user_id: int
+    server_id: int
+    """In a DM this is the user's id: their own private server."""
+    channel_id: int
+    at: int
+    around: tuple[Place, ...] = ()
+    """The places that a game could be linked to, nearest first. Empty where games cannot run."""
+    channel_name: str = ""
+    manager: bool = False
+    manages_category: bool = False
+    message_id: int | None = None
+    """The message whose button was pressed."""
+    upload_limit: int = 0
+    """In bytes; 0 where the bot may not attach files."""
+
+    @property
+    def stamp(self) -> Stamp:
+        return Stamp(self.user_id, self.channel_id, self.at)
+
+
+class Venue:
+    """What lasts from one visit to the next."""
+
+    def __init__(self, database: Database, dice: Dice = fair_dice) -> None:
+        self.database = database
+        self.dice = dice
+        self.deliveries = Deliveries(database)
+
+
+@dataclass(frozen=True)
+class Table:
+    """An open transaction, with what is true where the actor sits."""
+
+    tx: Tx
+    actor: Actor
+    seat: Seat
+    venue: Venue
+
+    @property
+    def game_id(self) -> int | None:
+        return self.seat.game.id if self.seat.game else None
+
+    @property
+    def rules(self) -> HouseRules:
+        return self.seat.game.rules if self.seat.game else DEFAULT_RULES
+
+    def game_here(self) -> Game:
+        if self.seat.game is None:
+            raise Refusal("No game is linked here. A Storyteller can start one.", "/game start")
+        return self.seat.game
+
+    def own_game_here(self) -> Game:
+        game = self.game_here()
+        if not self.seat.storyteller:
+            raise not_storyteller(game)
+        return game
+
+    async def game(self, game_id: int | None) -> Game | None:
+        return self.seat.game if game_id == self.game_id else await games.get(self.tx, game_id)
+
+    async def runs(self, game_id: int | None) -> bool:
+        """Whether the actor is a Storyteller of that game."""
+        if game_id == self.game_id:
+            return self.seat.storyteller
+        return bool(game_id and self.actor.user_id in await games.storytellers_of(self.tx, game_id))
+
+    def entry(self, amount: int, cause: Cause, reason: str | None = None) -> Entry:
+        return Entry(self.game_id, self.actor.stamp, amount, cause, reason)
+
+
+class Visit:
+    def __init__(self, venue: Venue, actor: Actor) -> None:
+        self.venue = venue
+        self.actor = actor
+        self.plain = False
+        """Whether the game here wants plain cards. Known once a table has been opened."""
+        self.saved = False
+
+    @asynccontextmanager
+    async def look(self) -> AsyncIterator[Table]:
+        async with self.venue.database.read() as tx:
+            yield await self._sit(tx)
+
+    @asynccontextmanager
+    async def change(self, *, everywhere: bool = False) -> AsyncIterator[Table]:
+        """Rights and balances are read under the lock, so no two changes can race."""
+        async with self.venue.database.write(None if everywhere else self.actor.server_id) as tx:
+            await housekeeping.claim(tx, self.actor.interaction_id)
+            yield await self._sit(tx)
+        self.saved = True
+
+    async def _sit(self, tx: Tx) -> Table:
+        actor = self.actor
+        seat = await seats.find(tx, actor.server_id, actor.user_id, actor.around)
+        table = Table(tx, actor, seat, self.venue)
+        self.plain = table.rules.cards == "plain"
+        return table
+
+
+def not_storyteller(game: Game) -> Refusal:
+    return Refusal(f"Only a Storyteller of {game.name} can do that.", "/game show")
+
+
+def check_amount(amount: int) -> None:
+    if not 1 <= amount <= limits.AMOUNT:
+        raise Refusal(f"An amount runs from 1 to {limits.AMOUNT:,}.")

@@ -1,0 +1,1 @@
+"""Everything between a handler and Discord: who asked, the deadline, fallbacks and errors."""

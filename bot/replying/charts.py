@@ -1,0 +1,95 @@
+"""Charts as pictures. They are drawn narrow and with large type, for a phone."""
+
+import asyncio
+import io
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+from bot.cards.model import Bars, Chart
+from bot.export.files import File
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_EASEL = ThreadPoolExecutor(1, "chart")  # one, because matplotlib is not thread-safe
+
+_PAPER, _INK, _FAINT = "#232428", "#f2f3f5", "#4e5058"
+# From dark to light, so that their order shows without colour vision.
+_STEPS = ("#7b3294", "#3f74c4", "#2fb3a2", "#a5d96a", "#fff3a6")
+
+
+async def draw(chart: Chart) -> File:
+    picture = await asyncio.get_running_loop().run_in_executor(_EASEL, _draw, chart)
+    return File("chart.png", picture, chart.alt_text[:1024])
+
+
+def _draw(chart: Chart) -> bytes:
+    # Imported on first use: most bots never draw, and it is a third of the process's memory.
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    style = {
+        "font.size": 11,
+        "text.parse_math": False,
+        "figure.facecolor": _PAPER,
+        "axes.facecolor": _PAPER,
+        "axes.edgecolor": _FAINT,
+        **dict.fromkeys(("text.color", "xtick.color", "ytick.color"), _INK),
+    }
+    with rc_context(style):  # type: ignore[arg-type]
+        height = 2.9 if len(chart.panels) == 1 else 2.1 * len(chart.panels)
+        figure = Figure(figsize=(5.2, height), dpi=150, layout="constrained")
+        for number, bars in enumerate(chart.panels, 1):
+            _panel(figure.add_subplot(len(chart.panels), 1, number), bars)
+        picture = io.BytesIO()
+        figure.savefig(picture, format="png")
+    return picture.getvalue()
+
+
+def _panel(axes: "Axes", bars: Bars) -> None:
+    count, places = len(bars.series), range(len(bars.labels))
+    floor = [0.0 for _ in places]
+    for number, (name, values) in enumerate(bars.series):
+        colour = _STEPS[round(number * 4 / (count - 1)) if bars.stacked else 2 + 2 * number]
+        if bars.stacked:
+            axes.bar(
+                places, values, 0.8, floor, label=_legible(name), color=colour, edgecolor=_PAPER
+            )
+            floor = [below + value for below, value in zip(floor, values, strict=True)]
+        else:
+            width = 0.8 / count
+            shifted = [place + (number - (count - 1) / 2) * width for place in places]
+            drawn = axes.bar(shifted, values, width, label=name or None, color=colour)
+            axes.bar_label(
+                drawn, fmt="{:.1f}%" if bars.percent else "{:.0f}", padding=2, fontsize=9.5
+            )
+    if bars.level:
+        axes.axhline(bars.level[1], color=_INK, linestyle="--", linewidth=1, label=bars.level[0])
+
+    room = 50 // len(bars.labels)
+    axes.set_xticks(places, [textwrap.fill(_legible(label), room) for label in bars.labels])
+    axes.set_title(bars.title, loc="left", fontsize=12, fontweight="bold")
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.tick_params(length=0)
+    if bars.stacked:
+        axes.set_yticks([0, 50, 100], ["0%", "50%", "100%"])
+        axes.legend(
+            loc="center left",
+            bbox_to_anchor=(1, 0.5),
+            frameon=False,
+            fontsize=9,
+            reverse=True,
+            handlelength=1,
+        )
+    else:
+        axes.set_yticks([])
+        axes.margins(y=0.4 if count > 1 or bars.level else 0.2)
+        axes.set_ylim(bottom=0)
+        if count > 1 or bars.level:
+            axes.legend(loc="upper left", ncols=2, frameon=False, fontsize=10, borderaxespad=0)
+
+
+def _legible(label: str) -> str:
+    """The bundled font has Latin, Greek and Cyrillic. The card's text has every name in full."""
+    return "".join(c if c < "\u0500" or c == "…" else "·" for c in label)

@@ -1,0 +1,150 @@
+"""Cards and forms as discord.py's arguments."""
+
+import io
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.cards.markup import user
+from bot.cards.model import Art, Button, Card, Field, Form, Line
+from bot.export.files import File
+
+TEXT_LIMIT = 2000
+EMBED_LIMIT = 4096
+_PING_ROOM = 30
+
+
+@dataclass(frozen=True)
+class Look:
+    """How cards are drawn in one place."""
+
+    embeds: bool
+    emojis: Mapping[str, str] | None
+    """None for plain cards."""
+
+
+BARE = Look(embeds=False, emojis=None)
+
+
+@dataclass(frozen=True)
+class Message:
+    """One page of a card."""
+
+    text: str
+    colour: int | None
+    buttons: Sequence[Button]
+    ping: int | None
+    file: File | None
+
+    def to_send(self) -> dict[str, Any]:
+        parts = self._parts()
+        if self.ping:
+            only_them = [discord.Object(self.ping)]
+            parts["allowed_mentions"] = discord.AllowedMentions(
+                everyone=False, roles=False, users=only_them
+            )
+        if self.file:
+            file = self.file
+            parts["file"] = discord.File(
+                io.BytesIO(file.data), file.name, description=file.description
+            )
+        return {name: part for name, part in parts.items() if part is not None}
+
+    def to_edit(self) -> dict[str, Any]:
+        """Here None clears a part. An edit does not inherit who may be pinged, so that is said."""
+        return self._parts() | {"allowed_mentions": discord.AllowedMentions.none()}
+
+    def _parts(self) -> dict[str, Any]:
+        mention = user(self.ping) if self.ping else None
+        view = _view(self.buttons) if self.buttons else None
+        if self.colour is None:
+            text = f"{mention}\n{self.text}" if mention and mention not in self.text else self.text
+            return {"content": text or None, "embed": None, "view": view}
+        embed = discord.Embed(description=self.text, colour=self.colour)
+        if self.file and self.file.description:
+            embed.set_image(url=f"attachment://{self.file.name}")
+        return {"content": mention, "embed": embed, "view": view}  # an embed pings no one
+
+
+def pages(card: Card, look: Look) -> list[Message]:
+    """Nearly always one message. A card that is too long continues in another."""
+    colour = card.tone.value if look.embeds and card.tone else None
+    limit = EMBED_LIMIT if colour else TEXT_LIMIT - _PING_ROOM
+    texts = _paginate([_text(line, look) for line in card.lines if line is not None], limit)
+    first = Message(texts[0], colour, card.buttons, card.ping, card.file)
+    return [first, *(Message(text, colour, (), None, None) for text in texts[1:])]
+
+
+def _text(line: Line, look: Look) -> str:
+    if not isinstance(line, Art):
+        return line or ""
+    if look.emojis is not None:
+        with suppress(KeyError):  # an emoji that has not been uploaded
+            pictured = line.rich.format_map(look.emojis)
+            if len(pictured) < TEXT_LIMIT // 2 or look.embeds:
+                return pictured
+    return line.plain
+
+
+def _paginate(lines: list[str], limit: int) -> list[str]:
+    texts = [""]
+    for piece in _pieces(lines, limit):
+        if len(texts[-1]) + len(piece) > limit:
+            texts.append("")
+        texts[-1] += f"{piece}\n"
+    return [text.strip() for text in texts if text.strip()] or [""]
+
+
+def _pieces(lines: list[str], limit: int) -> Iterator[str]:
+    for line in lines:
+        if len(line) <= limit:
+            yield line
+        else:
+            yield from textwrap.wrap(line, limit, replace_whitespace=False, break_on_hyphens=False)
+
+
+def _view(buttons: Sequence[Button]) -> ui.View:
+    view = ui.View(timeout=None)
+    for button in buttons:
+        style = discord.ButtonStyle[button.style.value]
+        view.add_item(ui.Button(label=button.label, custom_id=button.id, style=style))
+    # A stopped view is sent but not kept in memory. Presses are routed by their id instead.
+    view.stop()
+    return view
+
+
+def modal(form: Form) -> ui.Modal:
+    built = ui.Modal(title=form.title, custom_id=form.id, timeout=None)
+    for field in form.fields:
+        built.add_item(ui.Label(text=field.label, component=_input(field)))
+    built.stop()  # as with a view
+    return built
+
+
+def _input(field: Field) -> ui.Item[Any]:
+    if field.choices:
+        options = [
+            discord.SelectOption(label=choice.title(), value=choice, default=choice == field.value)
+            for choice in field.choices
+        ]
+        return ui.Select(custom_id=field.name, options=options, required=field.required)
+    return ui.TextInput(
+        custom_id=field.name,
+        style=discord.TextStyle.paragraph if field.long else discord.TextStyle.short,
+        placeholder=field.hint,
+        default=field.value or None,
+        required=field.required,
+        max_length=field.max_length,
+    )
+
+
+def submitted(interaction: discord.Interaction) -> dict[str, str]:
+    """A form's values by field name."""
+    data: Mapping[str, Any] = interaction.data or {}
+    inputs = (label["component"] for label in data.get("components", ()))
+    return {i["custom_id"]: i.get("value") or "".join(i.get("values", ())) for i in inputs}

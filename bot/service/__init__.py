@@ -1,0 +1,1 @@
+"""Tenfold as a process on a host: starting, stopping, logs, health and upkeep."""

@@ -1,0 +1,33 @@
+"""Logs that a host can share: no token, and nothing that a user typed."""
+
+import logging
+import traceback
+from typing import Any
+
+
+class SafeFormatter(logging.Formatter):
+    def __init__(self, token: str) -> None:
+        super().__init__("{asctime} {levelname:<7} {name}: {message}", style="{")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        record.exc_text = None  # another handler's rendering would be reused
+        return super().format(record).replace(self._token, "[token]")
+
+    def formatException(self, ei: Any) -> str:  # noqa: N802
+        """Where it happened and its type, but not its message, which may quote anything."""
+        parts, seen, error = [], set(), ei[1]
+        while error is not None and id(error) not in seen:
+            seen.add(id(error))
+            frames = "".join(traceback.format_tb(error.__traceback__))
+            parts.append(f"{frames}{type(error).__module__}.{type(error).__qualname__}")
+            error = error.__cause__ or error.__context__
+        return "\nwhich came from:\n".join(parts)
+
+
+def configure(token: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(SafeFormatter(token))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    for name in ("bot", "storage", "discord.gateway"):
+        logging.getLogger(name).setLevel(logging.INFO)

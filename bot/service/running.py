@@ -1,0 +1,126 @@
+"""Running the bot until it is told to stop."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Coroutine
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.client import Tenfold
+from bot.play.visit import Venue
+from bot.service import chores, health, logs, upkeep
+from bot.settings import Settings, StartError
+
+log = logging.getLogger(__name__)
+
+FINISH_WITHIN = 20
+_SPARE_CONNECTIONS = 20
+
+_BAD_TOKEN = (
+    "Discord refused the token. Choose Reset Token on the Bot page of the developer portal, "
+    "and put the new one in DISCORD_TOKEN"
+)
+_FINAL_CLOSES = {
+    4004: _BAD_TOKEN,
+    4010: "Discord refused the shards. Check TENFOLD_SHARD_COUNT and TENFOLD_SHARD_IDS",
+    4011: "the bot is on too many servers for its shards. Raise TENFOLD_SHARD_COUNT",
+}
+
+
+async def run(settings: Settings, token: str) -> None:
+    logs.configure(token)
+    async with AsyncExitStack() as stack:
+        # Storage first: a start that fails here must not cost one of Discord's daily connections.
+        database = await stack.enter_async_context(chores.opened(settings))
+        venue = Venue(database)
+        stack.push_async_callback(upkeep.attempt, venue.deliveries.write)
+        client = Tenfold(
+            venue,
+            rate_limit=settings.rate_limit,
+            shard_count=settings.shard_count,
+            shard_ids=settings.shard_ids,
+        )
+        await stack.enter_async_context(client)
+        if settings.health:
+            await stack.enter_async_context(
+                health.serving(health.Health(client, database), *settings.health)
+            )
+
+        def background(work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+            task = asyncio.create_task(work)
+            stack.push_async_callback(_cancel, task)
+            return task
+
+        async def play() -> None:
+            await client.login(token)
+            log.info("Data is in %s", "PostgreSQL" if settings.database_url else settings.data)
+            background(upkeep.every(1, venue.deliveries.write))
+            background(upkeep.every(3600, partial(upkeep.tidy_up, database)))
+            await _wait_for_a_spare_connection(client, len(client.shard_ids or ()))
+            await client.connect()
+
+        playing, stopping = background(_explained(play())), background(_stop_signal())
+        await asyncio.wait([playing, stopping], return_when=asyncio.FIRST_COMPLETED)
+        await client.desk.finish(FINISH_WITHIN)
+        if playing.done():
+            playing.result()
+    log.info("Stopped")
+
+
+async def _cancel(task: asyncio.Task[Any]) -> None:
+    task.cancel()
+    await asyncio.wait([task])
+
+
+async def _stop_signal() -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        try:
+            loop.add_signal_handler(number, stop.set)
+        except NotImplementedError:  # Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    await stop.wait()
+    log.info("Stopping, once the work in flight is done")
+
+
+async def _explained(playing: Coroutine[Any, Any, None]) -> None:
+    try:
+        await playing
+    except discord.LoginFailure:
+        raise StartError(_BAD_TOKEN) from None
+    except discord.ConnectionClosed as error:
+        unknown = f"Discord closed the connection for good (code {error.code}). Upgrade Tenfold"
+        raise StartError(_FINAL_CLOSES.get(error.code, unknown)) from None
+    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        raise StartError(
+            f"Discord cannot be reached ({type(error).__name__}). Check the network, and try again"
+        ) from None
+
+
+async def _wait_for_a_spare_connection(client: Tenfold, needed: int) -> None:
+    """Discord allows about 1,000 connections a day, and beyond that it resets the token."""
+    with suppress(discord.GatewayNotFound, discord.HTTPException, KeyError):
+        _, _, limit = await client.http.get_bot_gateway()
+        if pause := pause_before_connecting(
+            limit["total"], limit["remaining"], limit["reset_after"] / 1000, needed
+        ):
+            log.warning(
+                "Only %d of today's connections to Discord are left, so this start waits %.0f "
+                "seconds. Is Tenfold restarting in a loop?",
+                limit["remaining"],
+                pause,
+            )
+            await asyncio.sleep(pause)
+
+
+def pause_before_connecting(total: int, remaining: int, resets_in: float, needed: int) -> float:
+    """None while half are left. After that, the rest are spread over the time until they reset."""
+    if remaining - needed >= total / 2:
+        return 0
+    starts_left = (remaining - _SPARE_CONNECTIONS) // needed
+    return resets_in / max(starts_left, 1)

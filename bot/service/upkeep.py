@@ -1,0 +1,42 @@
+"""Work that the running bot does by the clock."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime, timedelta
+
+from discord.utils import time_snowflake
+
+from storage import backups, housekeeping
+from storage.database import Database
+from storage.errors import StorageError
+from storage.sqlite import Sqlite
+
+log = logging.getLogger(__name__)
+
+
+async def every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:
+    """Now and from then on, whatever goes wrong."""
+    while True:
+        await attempt(job)
+        await asyncio.sleep(seconds)
+
+
+async def attempt(job: Callable[[], Awaitable[None]]) -> None:
+    try:
+        await job()
+    except StorageError as error:
+        log.error("Upkeep failed: %s", error)
+    except Exception:
+        log.exception("Upkeep failed")
+
+
+async def tidy_up(database: Database) -> None:
+    now = datetime.now(UTC)
+    async with database.write(None) as tx:
+        # Discord redelivers only within minutes, on a resume.
+        await housekeeping.drop_claims_before(tx, time_snowflake(now - timedelta(days=1)))
+    if isinstance(database, Sqlite) and (
+        copy := await asyncio.to_thread(backups.daily, database.path, now)
+    ):
+        log.info("Made today's backup, %s", copy)
