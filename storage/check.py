@@ -3,6 +3,7 @@
 from sqlalchemy import func, select, text
 
 from storage.database import Database
+from storage.errors import DAMAGED, StorageError
 from storage.schema import bank_entries, characters, games, willpower_entries
 from storage.sqlite import Sqlite
 
@@ -10,6 +11,14 @@ _BALANCES = (
     ("The bank of game", games.c.bank, bank_entries.c.game_id),
     ("The Willpower of character", characters.c.willpower, willpower_entries.c.character_id),
 )
+
+
+async def refuse_if_damaged(database: Database) -> None:
+    """Quick enough for every start. Playing on in a damaged file would only lose more."""
+    if isinstance(database, Sqlite):
+        async with database.read() as tx:
+            if await tx.value(text("PRAGMA quick_check(1)")) != "ok":
+                raise StorageError(DAMAGED)
 
 
 async def find_faults(database: Database) -> list[str]:

@@ -15,14 +15,14 @@ class AlreadyHandled(Exception):
 
 DATABASE_ERRORS = (SQLAlchemyError, sqlite3.Error, OSError)
 
-_DAMAGED = "the database file is damaged. Put a backup in its place with `tenfold restore FILE`"
+DAMAGED = "the database file is damaged. Put a backup in its place with `tenfold restore FILE`"
 _UNWRITABLE = "the database cannot be written. Check the owner and permissions of TENFOLD_DATA"
 _CAUSES = {
     "SQLITE_BUSY": "another program has locked the database. Close it",
     "SQLITE_FULL": "the disk is full. Free some space",
     "SQLITE_IOERR": "the disk failed to read or write. Check that it is whole and not full",
-    "SQLITE_CORRUPT": _DAMAGED,
-    "SQLITE_NOTADB": _DAMAGED,
+    "SQLITE_CORRUPT": DAMAGED,
+    "SQLITE_NOTADB": DAMAGED,
     "SQLITE_READONLY": _UNWRITABLE,
     "SQLITE_CANTOPEN": _UNWRITABLE,
     # PostgreSQL's SQLSTATE codes

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.settings import Settings, StartError
 from storage import backups
-from storage.check import find_faults
+from storage.check import find_faults, refuse_if_damaged
 from storage.database import Database
 from storage.migrate import is_current, migrate
 from storage.postgres import Postgres
@@ -21,6 +21,7 @@ async def opened(settings: Settings) -> AsyncIterator[Database]:
     if not settings.database_url:
         _prepare_folder(settings.data)
     async with aclosing(_database(settings)) as database:
+        await refuse_if_damaged(database)
         await migrate(database)
         yield database
 

@@ -35,6 +35,7 @@ _FINAL_CLOSES = {
 async def run(settings: Settings, token: str) -> None:
     logs.configure(token)
     async with AsyncExitStack() as stack:
+        log.info("Data is in %s", "PostgreSQL" if settings.database_url else settings.data)
         # Storage first: a start that fails here must not cost one of Discord's daily connections.
         database = await stack.enter_async_context(chores.opened(settings))
         venue = Venue(database)
@@ -58,7 +59,6 @@ async def run(settings: Settings, token: str) -> None:
 
         async def play() -> None:
             await client.login(token)
-            log.info("Data is in %s", "PostgreSQL" if settings.database_url else settings.data)
             background(upkeep.every(1, venue.deliveries.write))
             background(upkeep.every(3600, partial(upkeep.tidy_up, database)))
             await _wait_for_a_spare_connection(client, len(client.shard_ids or ()))

@@ -1,0 +1,20 @@
+FROM python:3.11-slim-bookworm
+
+ENV PYTHONUNBUFFERED=1 \
+    TENFOLD_DATA=/data \
+    TENFOLD_HEALTH=127.0.0.1:8080 \
+    MPLCONFIGDIR=/tmp/matplotlib
+
+COPY . /src
+RUN pip install --no-cache-dir -c /src/constraints.txt "/src[postgres]" \
+    && useradd --uid 10001 --no-create-home tenfold \
+    && install -d -o tenfold -g tenfold -m 700 /data
+
+USER tenfold
+WORKDIR /data
+VOLUME /data
+
+HEALTHCHECK --interval=30s --timeout=10s --start-period=60s \
+    CMD ["python", "-c", "import os, urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://' + os.environ['TENFOLD_HEALTH'] + '/healthz', timeout=8)"]
+
+ENTRYPOINT ["tenfold"]

@@ -1,0 +1,1 @@
+"""The benchmark: `make bench`. docs/speed.md has the method and the current figures."""

@@ -1,0 +1,263 @@
+"""The real client against simcord, behind a driver that lets tests read as table talk.
+
+It also closes simcord's gaps. A test fails on an unanswered interaction, an ERROR log, too many
+suggestions, a scripted die left unrolled, or a balance that differs from its ledger.
+"""
+
+import logging
+import re
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+
+import discord
+import simcord
+
+from bot.cards.model import Tone
+from bot.cards.rolls import PUSH_LABEL
+from bot.client import Tenfold
+from bot.demo.transcript import as_text, button_labels
+from bot.play.visit import Venue
+from rules import ScriptedDice
+from storage.check import find_faults
+from storage.migrate import migrate
+from tests.databases import contents
+
+VERA = (
+    "Dexterity 3, Firearms 3, Intelligence 2, Intimidation 1, Animal Handling 2, "
+    "Composure 3, Resolve 2"
+)
+
+
+class Seen:
+    """What one command, press or form put on the screen."""
+
+    def __init__(self, world, result):
+        assert result.acknowledged, "the interaction was never answered"
+        self.world, self.result = world, result
+        self.messages = [m for m in (result.response, *result.followups) if m]
+
+    def _text(self, private):
+        shown = (m for m in self.messages if private in (None, m.ephemeral))
+        return "\n".join(as_text(m.message, self.world.names) for m in shown)
+
+    # These are read anew each time, so they follow a card's later edits.
+    text = property(lambda self: self._text(None))
+    public = property(lambda self: self._text(False))
+    private = property(lambda self: self._text(True))
+    lines = property(lambda self: as_text(self.messages[0].message, self.world.names).splitlines())
+    buttons = property(lambda self: button_labels(self.messages[0].message))
+
+    @property
+    def markdown(self):
+        return "\n".join(m.embeds[0].description if m.embeds else m.content for m in self.messages)
+
+    @property
+    def last(self):
+        """Only the last message: the new card, after a press that also updated the old one."""
+        seen = Seen(self.world, self.result)
+        seen.messages = self.messages[-1:]
+        return seen
+
+    @property
+    def files(self):
+        cdn = self.world.env.backend.cdn
+        return {a.filename: cdn.get(a.url) for m in self.messages for a in m.attachments}
+
+    def button_id(self, label):
+        rows = self.messages[0].message.components
+        return next(b.custom_id for row in rows for b in row.children if b.label == label)
+
+
+@dataclass(frozen=True)
+class Person:
+    world: "World"
+    member: simcord.MemberActor
+    channel: object
+    """None for their DM with the bot."""
+
+    @property
+    def id(self):
+        return self.member.id
+
+    def at(self, channel):
+        return replace(self, channel=channel)
+
+    @property
+    def _actor(self):
+        return self.member if self.channel else self.member.user
+
+    async def _seen(self, dice, action):
+        self.world.dice.faces.extend(dice)
+        seen = Seen(self.world, await action)
+        assert not self.world.dice.faces, f"scripted dice were not rolled: {seen.text}"
+        self.world.check_log()
+        return seen
+
+    async def type(self, command, dice=(), /, **options):
+        options = {name: getattr(value, "member", value) for name, value in options.items()}
+        where = [self.channel] if self.channel else []
+        return await self._seen(dice, self._actor.slash(*where, command, **options))
+
+    async def roll(self, *dice, pool=None, **options):
+        return await self.type("roll", dice, pool=pool or str(len(dice)), **options)
+
+    async def act(self, *dice, pool=None, **options):
+        return await self.type("action", dice, pool=pool or str(len(dice)), **options)
+
+    async def press(self, seen, label, *dice):
+        return await self._seen(dice, self._actor.click(seen.messages[0], label=label))
+
+    async def push(self, seen, *dice):
+        return await self.press(seen, PUSH_LABEL, *dice)
+
+    async def press_id(self, seen, custom_id, *dice, **fields):
+        """Press a button that is gone from the message: on a stale screen, or someone else's.
+
+        With fields, it is a form that is submitted.
+        """
+
+        inputs = [
+            {"type": 18, "component": {"type": 4, "custom_id": k, "value": v}}
+            for k, v in fields.items()
+        ]
+        data = {"components": inputs} if fields else {"component_type": 2}
+
+        async def send():
+            record, payload = simcord.interactions.base_payload(
+                self.world.env.backend,
+                type=5 if fields else 3,
+                channel_id=self.channel.id,
+                guild_id=self.member.guild.id,
+                user_id=self.id,
+                data={"custom_id": custom_id, **data},
+            )
+            backend, message = self.world.env.backend, seen.messages[0]
+            stored = backend.get_message(message.channel_id, message.id)
+            payload["message"] = simcord.backend.serializers.message_payload(backend, stored)
+            record.source_message_id = message.id
+            return await self.world.deliver(record, payload)
+
+        return await self._seen(dice, send())
+
+    async def submit(self, seen, *dice, **values):
+        return await self._seen(dice, self._actor.submit_modal(seen.result, values))
+
+    async def menu(self, seen, name):
+        return await self._seen((), self.member.context_menu(self.channel, name, seen.messages[0]))
+
+    async def suggestions(self, command, option, typed="", /, **filled):
+        """Labels and their values."""
+        where = [self.channel] if self.channel else []
+        choices = await self._actor.autocomplete(*where, command, option, typed, **filled)
+        self.world.check_log()
+        assert len(choices) <= 25
+        assert all(0 < len(c["name"]) <= 100 and 0 < len(c["value"]) <= 100 for c in choices)
+        return {choice["name"]: choice["value"] for choice in choices}
+
+    async def willpower(self, **options):
+        shown = await self.type("willpower show", **options)
+        return re.search(r"Willpower (\d+/\d+)", shown.text)[1]
+
+    async def bank(self):
+        return int(re.search(r"Bank: (-?\d+)", (await self.type("bank show")).text)[1])
+
+
+class _Errors(logging.Handler):
+    def __init__(self):
+        super().__init__(logging.ERROR)
+        self.lines = []
+
+    def emit(self, record):
+        self.lines.append(self.format(record))
+
+
+class World:
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, connect, **client_options):
+        world = cls(connect, {"pictures": False} | client_options)
+        logging.getLogger().addHandler(world.errors)
+        # Not simcord.run, which must end in the task where it began: a fixture does not.
+        env = simcord.Env(await world._new_client(), settle_timeout=30)
+        try:
+            await env.start()
+            world._populate(env)
+            yield world
+            world.check_log()
+            env.raise_errors()
+            assert await find_faults(world.database) == []
+        finally:
+            await env.shutdown()
+            logging.getLogger().removeHandler(world.errors)
+            await world.database.aclose()
+
+    def __init__(self, connect, client_options):
+        self._connect, self._client_options = connect, client_options
+        self.dice, self.errors, self.names = ScriptedDice(), _Errors(), {}
+
+    async def _new_client(self):
+        self.database = self._connect()
+        await migrate(self.database)
+        self.venue = Venue(self.database, self.dice)
+        return Tenfold(self.venue, **self._client_options)
+
+    def _populate(self, env):
+        self.env, self.server = env, env.create_guild()
+        self.category = self.server.create_category("Games")
+        self.channel = self.add_channel("table", category=self.category)
+        self.sam, self.ann, self.bo = map(self.add_person, ("Sam", "Ann", "Bo"))
+        self.manager = self.add_person("Max", manage_guild=True)
+
+    def add_person(self, name, **permissions):
+        role = self.server.create_role(name, permissions=discord.Permissions(**permissions))
+        member = self.server.add_member(self.env.create_user(name), roles=[role])
+        self.names[member.id] = name
+        return Person(self, member, self.channel)
+
+    def add_channel(self, name, **options):
+        channel = self.server.create_text_channel(name, **options)
+        self.names[channel.id] = name
+        return channel
+
+    def add_thread(self, name, parent=None):
+        parent = parent or self.channel
+        thread = self.env.backend.create_thread(parent.id, name, self.sam.id)
+        self.names[thread.id] = name
+        return next(each for each in parent.threads if each.id == thread.id)
+
+    async def restart(self, **client_options):
+        """A new client and new connections: only the database carries over."""
+        self._client_options |= client_options
+        await self.venue.deliveries.write()
+        await self.database.aclose()
+        await self.env.restart_bot(await self._new_client())
+
+    async def deliver(self, record, payload):
+        self.env.backend.emit("INTERACTION_CREATE", payload)
+        await self.env.settle()
+        return simcord.InteractionResult(self.env, record)
+
+    async def refused(self, attempt):
+        """Await an attempt, check that it is refused in private and changes nothing."""
+        before = await contents(self.database)
+        seen = await attempt
+        assert seen.private
+        assert not seen.public
+        assert is_refusal(seen), seen.text
+        assert await contents(self.database) == before
+        return seen.text
+
+    def check_log(self):
+        assert not self.errors.lines, "\n".join(self.errors.lines)
+
+    def requests(self, method, path_end):
+        return [
+            r for r in self.env.http_requests if r.method == method and r.path.endswith(path_end)
+        ]
+
+
+def is_refusal(seen):
+    first = seen.messages[0] if seen.messages else None
+    return bool(
+        first and first.ephemeral and first.embeds and first.embeds[0].colour.value == Tone.MUTED
+    )

@@ -1,0 +1,32 @@
+"""`python -m tests.loopback.launch PORT [bare]`: `tenfold`, aimed at a loopback Discord.
+
+`bare` runs the benchmark's yardstick instead: a discord.py bot that replies with a constant.
+"""
+
+import os
+import sys
+
+import discord
+import yarl
+
+
+def bare():
+    client = discord.Client(intents=discord.Intents(guilds=True))
+
+    @discord.app_commands.CommandTree(client).command()
+    async def roll(interaction: discord.Interaction, pool: str):
+        await interaction.response.send_message("Dice: 3 6 8 10 1 7")
+
+    client.run(os.environ["DISCORD_TOKEN"], log_handler=None)
+
+
+if __name__ == "__main__":
+    port, *kind = sys.argv[1:]
+    discord.http.Route.BASE = f"http://127.0.0.1:{port}/api"
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/")
+    if kind:
+        bare()
+    else:
+        from bot.cli import main
+
+        sys.exit(main([]))

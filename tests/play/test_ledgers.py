@@ -1,0 +1,160 @@
+"""Any sequence of play keeps every balance equal to its ledger, and to a simple model's."""
+
+import asyncio
+import itertools
+from contextlib import suppress
+from dataclasses import dataclass
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    Bundle,
+    RuleBasedStateMachine,
+    invariant,
+    multiple,
+    rule,
+    run_state_machine_as_test,
+)
+
+from bot.play import bank, characters, games, history, pushing, rolling, rulings, sheets, willpower
+from bot.play.ground import Where
+from bot.play.rolling import Request
+from bot.play.visit import Venue
+from rules import Refusal, ScriptedDice, Stakes, System
+from storage.check import find_faults
+from tests.play.seats import ANN, SAM, visit
+
+faces = st.lists(st.sampled_from([1, 2, 2, 6, 10]), min_size=1, max_size=5)
+rating, amount = st.integers(1, 3), st.integers(1, 4)
+
+
+@dataclass
+class Rolled:
+    id: int
+    character_id: int
+    points: int = 0
+    paid: int = 0
+    open: bool = True
+    void: bool = False
+
+
+class Evening(RuleBasedStateMachine):
+    rolls = Bundle("rolls")
+
+    def __init__(self, wait, database, server_id):
+        super().__init__()
+        self.wait, self.database, self.server_id = wait, database, server_id
+        self.dice = ScriptedDice(then=lambda count: (6,) * count)
+        self.venue, self.made, self.bank = Venue(database, self.dice), [], 0
+        self.do(games.start, SAM, "Game", Where.HERE)
+        self.do(games.change_rule, SAM, "pushes_per_roll", "2")
+        self.create()
+
+    def do(self, function, user_id, *arguments):
+        """Its result, or None if it was refused."""
+        with suppress(Refusal):
+            return self.wait(function(visit(self.venue, user_id, self.server_id), *arguments))
+        return None
+
+    def create(self):
+        self.character_id = self.do(
+            characters.create, ANN, "Vera", "com 2 res 1", {}, False
+        ).character.id
+        self.willpower = self.maximum = 3
+
+    @rule(target=rolls, declared=st.booleans())
+    def roll(self, declared):
+        view = self.do(rolling.roll, ANN, Request(System.ROLL, "2", willpower=declared))
+        assert bool(view) == (self.willpower >= declared)
+        if not view:
+            return multiple()
+        self.willpower -= declared
+        self.made.append(Rolled(view.roll.id, self.character_id, paid=int(declared)))
+        return self.made[-1]
+
+    @rule(target=rolls, dice=faces)
+    def act(self, dice):
+        self.dice.faces.extend(dice)
+        view = self.do(rolling.roll, ANN, Request(System.ACTION, str(len(dice))))
+        points = sum(min(dice.count(face), 4) - 1 for face in set(dice) if face <= 5)
+        self.bank += points
+        return Rolled(view.roll.id, self.character_id, points, open=False)
+
+    @rule(rolled=rolls, again=st.booleans())
+    def push(self, rolled, again):
+        number = max(rolled.paid, 1) if again else rolled.paid + 1
+        due = rolled.open and rolled.paid < number <= 2 and self.willpower > 0
+        pushed = self.do(pushing.push, ANN, rolled.id, number)
+        assert bool(pushed and pushed.fresh) == due
+        rolled.paid += due
+        self.willpower -= due
+
+    @rule(rolled=rolls)
+    def void(self, rolled):
+        assert bool(self.do(rulings.void, SAM, str(rolled.id), None)) != rolled.void
+        if not rolled.void:
+            self.bank -= rolled.points
+            if rolled.character_id == self.character_id:
+                self.willpower = min(self.maximum, self.willpower + rolled.paid)
+        rolled.void, rolled.open = True, False
+
+    @rule(rolled=rolls, difficulty=rating)
+    def amend(self, rolled, difficulty):
+        self.do(rulings.amend, SAM, str(rolled.id), Stakes(difficulty))
+
+    @rule(points=amount)
+    def spend_willpower(self, points):
+        self.do(willpower.spend, ANN, None, points, None)
+        self.willpower -= points if points <= self.willpower else 0
+
+    @rule(points=amount | st.none())
+    def restore(self, points):
+        self.do(willpower.restore, SAM, "(everyone)", points, None)
+        self.willpower = min(self.maximum, self.willpower + (points or self.maximum))
+
+    @rule(points=amount)
+    def spend_bank(self, points):
+        self.do(bank.spend, SAM, points, None)
+        self.bank -= points if points <= self.bank else 0
+
+    @rule(composure=rating, resolve=rating)
+    def change_sheet(self, composure, resolve):
+        self.do(sheets.set_traits, ANN, None, f"com {composure} res {resolve}")
+        self.willpower = max(0, self.willpower + composure + resolve - self.maximum)
+        self.maximum = composure + resolve
+
+    @rule(delete=st.booleans())
+    def delete_or_end_scene(self, delete):
+        if delete:
+            self.do(characters.delete, ANN, self.character_id)
+            self.create()
+        else:
+            self.do(history.end_scene, SAM)
+        for rolled in self.made:
+            rolled.open = False
+
+    @invariant()
+    def balances_hold(self):
+        table = self.do(games.show, SAM)
+        [vera] = table.roster
+        assert (table.game.bank, vera.willpower, vera.max_willpower) == (
+            self.bank,
+            self.willpower,
+            self.maximum,
+        )
+        assert 0 <= vera.willpower <= vera.max_willpower
+        assert self.wait(find_faults(self.database)) == []
+
+
+async def test_any_evening(database):
+    loop, servers = asyncio.get_running_loop(), itertools.count(100)
+
+    def wait(work):
+        return asyncio.run_coroutine_threadsafe(work, loop).result()
+
+    # Hypothesis is synchronous, so it runs in a thread. Each evening has a server of its own.
+    await asyncio.to_thread(
+        run_state_machine_as_test,
+        lambda: Evening(wait, database, next(servers)),
+        settings=settings(settings.get_profile("seeded"), max_examples=25, stateful_step_count=30),
+    )

@@ -1,0 +1,81 @@
+import asyncio
+
+import pytest
+
+from bot.play import bank, calls, characters, games, pushing, rolling, rulings, willpower
+from bot.play.ground import Where
+from bot.play.rolling import Request
+from bot.play.visit import Venue
+from rules import Refusal, System
+from storage.check import find_faults
+from tests.play.seats import ANN, CO, SAM, visit
+
+
+@pytest.fixture
+async def as_(database):
+    venue = Venue(database, lambda count: (2,) * count)
+    await games.start(visit(venue, SAM), "Game", Where.HERE)
+    await games.add_storyteller(visit(venue, SAM), None, CO)
+    await characters.create(visit(venue, ANN), "Vera", "com 3 res 2", {}, npc=False)
+    yield lambda user_id: visit(venue, user_id)
+    assert await find_faults(database) == []
+
+
+async def one_wins(*attempts):
+    results = await asyncio.gather(*attempts, return_exceptions=True)
+    [winner] = [result for result in results if not isinstance(result, Refusal)]
+    assert not isinstance(winner, BaseException)
+    return winner
+
+
+async def roll(as_, system=System.ROLL):
+    return (await rolling.roll(as_(ANN), Request(system, "2"))).roll.id
+
+
+async def test_ten_presses_of_one_button(as_):
+    roll_id = await roll(as_)
+    results = await asyncio.gather(*(pushing.push(as_(ANN), roll_id, 1) for _ in range(10)))
+    assert sum(result.fresh for result in results) == 1
+    assert {(len(r.view.roll.result.faces), r.view.character.willpower) for r in results} == {
+        (5, 4)
+    }
+
+
+async def test_the_last_willpower_and_two_open_rolls(as_):
+    first, second = await roll(as_), await roll(as_)
+    await willpower.spend(as_(ANN), None, 4, None)
+    pushed = await one_wins(pushing.push(as_(ANN), first, 1), pushing.push(as_(ANN), second, 1))
+    assert pushed.view.character.willpower == 0
+
+
+async def test_two_storytellers_and_the_last_point(as_):
+    await bank.add(as_(SAM), 1, None)
+    game, _ = await one_wins(bank.spend(as_(SAM), 1, None), bank.spend(as_(CO), 1, None))
+    assert game.bank == 0
+
+
+async def test_two_voids_of_one_roll(as_):
+    await roll(as_, System.ACTION)
+    voided = await one_wins(*(rulings.void(as_(who), None, None) for who in (SAM, CO)))
+    assert (voided.points_taken, voided.view.game.bank) == (1, 0)
+
+
+async def test_a_push_and_a_void_leave_willpower_whole_in_either_order(as_):
+    for order in (1, -1):
+        attempts = [pushing.push(as_(ANN), await roll(as_), 1), rulings.void(as_(SAM), None, None)]
+        await asyncio.gather(*attempts[::order], return_exceptions=True)
+        character, _ = await willpower.show(as_(ANN), None)
+        assert character.willpower == 5
+
+
+async def test_a_double_tap_on_a_call(as_):
+    call = (await calls.call(as_(SAM), Request(System.ROLL, "2"), None)).call
+    answered = await one_wins(*(calls.answer(as_(ANN), call.id) for _ in range(5)))
+    assert len(answered.call.answers) == 1
+
+
+async def test_two_storytellers_remove_each_other(as_):
+    await one_wins(
+        games.remove_storyteller(as_(SAM), None, CO), games.remove_storyteller(as_(CO), None, SAM)
+    )
+    assert len((await games.show(as_(ANN))).storytellers) == 1

@@ -1,0 +1,97 @@
+"""A start that cannot work says why in one line, and uses none of Discord's daily connections."""
+
+import pytest
+from sqlalchemy import text
+
+from bot.service.running import pause_before_connecting
+from tests.databases import sqlite_only
+from tests.loopback.discord import until
+from tests.loopback.payloads import TOKEN
+
+
+async def failure(host, discord, **settings):
+    bot = await host.launch(discord, **settings)
+    assert await bot.ended() == 1
+    [line] = [line for line in bot.output.splitlines() if " INFO " not in line]
+    assert TOKEN not in bot.output
+    return line
+
+
+async def test_no_token_gives_the_steps_and_mentions_the_demo(host, discord):
+    bot = await host.launch(discord, DISCORD_TOKEN="")
+    assert await bot.ended() == 1
+    assert all(part in bot.output for part in ("DISCORD_TOKEN", "Reset Token", "tenfold demo"))
+
+
+async def test_a_wrong_token(host, discord):
+    line = await failure(host, discord, DISCORD_TOKEN=f"{TOKEN}x")
+    assert ("Reset Token" in line, discord.gateway.identifies) == (True, [])
+
+
+@pytest.mark.parametrize(("code", "fix"), [(4004, "Reset Token"), (4011, "TENFOLD_SHARD_COUNT")])
+async def test_a_final_close_is_not_retried(host, discord, code, fix):
+    discord.gateway.close_on_identify = code
+    assert fix in await failure(host, discord)
+    assert len(discord.gateway.identifies) == 1
+
+
+@sqlite_only
+async def test_a_data_folder_that_cannot_be_written(host, discord):
+    (host.folder / "file").touch()  # permissions would not stop root
+    line = await failure(host, discord, TENFOLD_DATA=str(host.folder / "file" / "data"))
+    assert ("cannot be written" in line, "TENFOLD_DATA" in line, discord.gateway.identifies) == (
+        True,
+        True,
+        [],
+    )
+
+
+@sqlite_only
+@pytest.mark.parametrize("offset", [0, 4096 * 20], ids=["header", "middle"])
+async def test_a_damaged_file_is_left_as_it_is(host, discord, database, offset):
+    await database.aclose()
+    whole = database.path.read_bytes()
+    damaged = whole[:offset] + b"x" * 100 + whole[offset + 100 :]
+    host.database_file.parent.mkdir()
+    host.database_file.write_bytes(damaged)
+    assert "tenfold restore" in await failure(host, discord)
+    assert (host.database_file.read_bytes() == damaged, discord.gateway.identifies) == (True, [])
+    assert (await host.tenfold("check"))[0] == 1
+
+
+async def test_a_database_from_a_newer_release(host, discord, database):
+    async with database.write(None) as tx:
+        await tx.connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    line = await failure(host, discord, TENFOLD_DATA=str(host.folder))
+    assert ("newer release. Upgrade" in line, discord.gateway.identifies) == (True, [])
+
+
+async def test_an_unusable_database_address_does_not_show_its_password(host, discord):
+    for url in (
+        "mysql://me:HUSH@127.0.0.1/db",
+        f"postgresql://me:HUSH@127.0.0.1:{discord.port}/db",
+    ):
+        line = await failure(host, discord, TENFOLD_DATABASE_URL=url)
+        assert ("TENFOLD_DATABASE_URL" in line, "HUSH" in line) == (True, False)
+
+
+async def test_a_start_waits_when_few_connections_are_left(host, discord):
+    discord.connections_left = 20
+    bot = await host.launch(discord)
+    await until(lambda: "waits 3600 seconds" in bot.output)
+    assert (await bot.stop(), discord.gateway.identifies) == (0, [])
+
+
+@pytest.mark.parametrize("shards", [1, 16])
+def test_a_day_of_restarting_in_a_loop_leaves_connections_over(shards):
+    now, left, day = 0, 1000, 86_400
+    while (now := now + 1 + pause_before_connecting(1000, left, day - now, shards)) < day:
+        left -= shards
+    assert 20 <= left < 100
+
+
+async def test_the_start_up_log_and_the_shard_settings(host, discord):
+    bot = await host.start(discord, TENFOLD_SHARD_COUNT="4", TENFOLD_SHARD_IDS="2")
+    [identify] = discord.gateway.identifies
+    assert (identify["shard"], identify["intents"]) == ([2, 4], 1)
+    await until(lambda: "oauth2/authorize" in bot.output and "Data is in" in bot.output)

@@ -1,0 +1,71 @@
+"""Whatever a card announced is stored, however the process ends."""
+
+import asyncio
+import random
+import re
+import signal
+
+from tests.loopback.discord import card_of, until
+from tests.process.conftest import ANN, SAM
+
+
+async def keep_playing(discord, user_id, seeded):
+    """Rolls, pushes, low matches and restores, for a bounded time."""
+    await discord.ask(
+        user_id, "character create", name=f"P{seeded.random()}", composure=5, resolve=5
+    )
+    for _ in range(500):
+        card = await discord.ask(user_id, "roll", pool="6", intent=f"tag{seeded.getrandbits(60)}")
+        await card_of(await discord.press(user_id, card))
+        await discord.ask(user_id, "action", pool="10", intent=f"tag{seeded.getrandbits(60)}")
+        await discord.ask(user_id, "willpower restore")
+
+
+def check_announcements(discord, rows):
+    """Returns how many cards were checked."""
+    rolls = {roll["intent"]: roll for roll in rows["rolls"]}
+    pushes = {push["roll_id"]: push["dice"] for push in rows["pushes"]}
+    paid = {entry["roll_id"] for entry in rows["willpower_entries"]}
+    banked = {entry["roll_id"]: entry["amount"] for entry in rows["bank_entries"]}
+    cards = [c.text for e in discord.exchanges.values() for c in e.shown if "Dice:" in c.text]
+    for text in cards:
+        roll = rolls[re.search(r"tag\d+", text)[0]]
+        line = re.sub(r"<:\w+_(\d+):\d+>", r"\1", re.search("Dice: (.*)", text)[1])
+        first, _, added = line.partition(" | ")
+        assert sorted(first.split()) == sorted(roll["dice"].split())
+        if added:
+            assert (pushes[roll["id"]], roll["id"] in paid) == (added, True)
+        if gain := re.search(r"gains (\d+)", text):
+            assert banked[roll["id"]] == int(gain[1])
+    return len(cards)
+
+
+async def test_sigkill_under_load_loses_nothing_that_was_announced(host, bot, discord, stored):
+    seeded = random.Random(1)
+    for _ in range(4):
+        goal = len(discord.exchanges) + seeded.randrange(100, 200)
+        players = [asyncio.create_task(keep_playing(discord, n, seeded)) for n in range(20, 40)]
+        await until(lambda goal=goal: len(discord.exchanges) > goal)
+        assert await bot.kill() == -signal.SIGKILL
+        for player in players:
+            player.cancel()
+        bot = await host.start(discord)
+    assert check_announcements(discord, await stored()) > 150
+    assert (await host.tenfold("check"))[0] == 0
+
+
+async def test_sigterm_finishes_what_is_in_flight(bot, discord, stored, locked):
+    async with locked():
+        waiting = [await discord.type(ANN, "roll", pool="6", intent=f"tag{n}") for n in range(10)]
+        await discord.ask(SAM, "bank show")  # the gateway is in order, so the rolls have arrived
+        bot.process.terminate()
+        await until(lambda: "Stopping" in bot.output)
+        late = await discord.ask(ANN, "roll", pool="6")
+    assert await bot.ended() == 0
+    assert (late.private, "restarting" in late.text) == (True, True)
+    assert all("Dice" in exchange.text(private=False) for exchange in waiting)
+
+    rows = await stored()
+    assert check_announcements(discord, rows) == len(rows["rolls"]) == 10
+    assert all(roll["message_id"] for roll in rows["rolls"])
+    assert not re.search("ERROR|Traceback|Unclosed", bot.output)

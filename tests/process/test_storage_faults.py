@@ -1,0 +1,94 @@
+"""The database stalls, or the disk fills."""
+
+import asyncio
+import socket
+import sys
+
+import aiohttp
+import pytest
+
+from tests.databases import sqlite_only
+from tests.loopback.discord import DEFER, DEFER_UPDATE, card_of, until
+from tests.loopback.payloads import TOKEN
+from tests.process.conftest import ANN, SAM
+
+
+async def test_a_four_second_stall_is_acknowledged_and_keeps_each_replys_visibility(
+    bot, discord, locked
+):
+    card = await discord.ask(ANN, "roll", pool="6")
+    async with locked():
+        public = await discord.type(ANN, "roll", pool="6")
+        secret = await discord.type(ANN, "roll", pool="6", secret=True)
+        refusal = await discord.type(SAM, "bank spend", amount=1)
+        push = await discord.press(ANN, card)
+        await asyncio.sleep(4)
+        # The loopback Discord takes no acknowledgement after three seconds.
+        kinds = [exchange.acknowledged.result() for exchange in (public, secret, refusal, push)]
+        assert kinds == [DEFER, DEFER, DEFER, DEFER_UPDATE]
+    await asyncio.gather(*map(card_of, (public, secret, refusal, push)))
+    await until(lambda: len(push.shown) == 2)
+
+    assert "Dice" in public.text(private=False)
+    assert "Dice" in secret.text(private=True)
+    assert "cannot spend" in refusal.text(private=True)
+    assert (
+        secret.text(private=False) == refusal.text(private=False) == push.text(private=True) == ""
+    )
+
+
+async def health(port):
+    async with (
+        aiohttp.ClientSession() as session,
+        session.get(f"http://127.0.0.1:{port}/healthz") as got,
+    ):
+        return got.status, await got.json()
+
+
+async def becomes(port, expected):
+    async with asyncio.timeout(30):
+        while await health(port) != expected:  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+
+
+@pytest.fixture
+def port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+async def test_healthz_follows_the_gateway_and_the_database(host, discord, locked, port):
+    await host.start(discord, TENFOLD_HEALTH=f"127.0.0.1:{port}")
+    await becomes(port, (200, {"gateway": True, "database": True}))
+    async with locked():
+        assert await health(port) == (503, {"gateway": True, "database": False})
+    discord.gateway.refusing = True
+    await discord.gateway.detach().close(code=4000)
+    await becomes(port, (503, {"gateway": False, "database": True}))
+
+
+@sqlite_only
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's file size")
+async def test_a_full_disk_is_a_private_refusal_and_play_resumes(host, bot, discord, stored):
+    import resource
+
+    card = await discord.ask(ANN, "roll", pool="6")
+    before, unlimited = await stored(), resource.RLIM_INFINITY
+    resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (1, unlimited))  # every write fails
+    attempts = [
+        await discord.type(ANN, "action", pool="10", intent="HUSH"),
+        await discord.type(SAM, "bank add", amount=5, reason="HUSH"),
+        await discord.press(ANN, card),
+    ]
+    for refusal in await asyncio.gather(*map(card_of, attempts)):
+        assert (refusal.private, "nothing was rolled or changed" in refusal.text) == (True, True)
+    assert "Bank: 0" in (await discord.ask(SAM, "bank show")).text
+    after = await stored()
+    assert len(after.pop("rolls")) == len(before.pop("rolls"))
+    assert after == before
+
+    resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+    assert "Willpower 9/10" in (await card_of(await discord.press(ANN, card))).text
+    assert (await host.tenfold("check"))[0] == 0
+    assert "full" in bot.output
+    assert [secret for secret in (TOKEN, "itoken", "HUSH", "Vera") if secret in bot.output] == []

@@ -1,0 +1,69 @@
+PNG = b"\x89PNG"
+
+
+def chart_of(seen):
+    [attachment] = seen.messages[0].attachments
+    assert seen.files["chart.png"].startswith(PNG)
+    return attachment.description
+
+
+def rows(seen):
+    return [" ".join(line.split()) for line in seen.text.splitlines()]
+
+
+async def test_odds_of_a_roll_with_and_without_willpower(game):
+    odds = await game.ann.type("odds roll", pool="dex + firearms")
+    assert rows(odds)[:8] == [
+        "Dexterity 3 + Firearms 3 · 6 dice · Difficulty 1",
+        "98.44% to succeed",
+        "% As is Pushed",
+        "Failure 1.56 0.20",
+        "Bare 7.50 1.41",
+        "Comfortable 40.38 15.50",
+        "Exceptional 50.56 82.90",
+        "Complication 46.86 61.26",
+    ]
+    assert "Exceptional 50.56%" in chart_of(odds)
+
+
+async def test_odds_of_an_action_follow_the_house_rules(game):
+    odds = await game.ann.type("odds action", pool="4")
+    assert "6.25% Trouble\n34.71% Success at a cost\n59.04% Success" in odds.private
+    assert "High match 25.55% · Low match 25.55% · Both 1.50%" in odds.lines
+    assert "0.28 a roll" in odds.text
+    assert "30.00% of the time" in (await game.ann.type("odds action", pool="0")).text
+
+    await game.sam.type("game rules", setting="bands", value="1-9 $\\bad 影*, 10 Good")
+    await game.sam.type("game rules", setting="pool_cap", value="2")
+    capped = await game.ann.type("odds action", pool="4")
+    assert "2 dice, capped\n81.00% $\\bad 影\n19.00% Good" in capped.text
+    assert "Good 19.00%" in chart_of(capped)
+
+
+async def test_odds_tables(world):
+    roll = await world.ann.at(None).type("odds table", system="roll")
+    assert {"4 26.25 29.00 38.46 6.29", "10 3.89 7.41 30.66 58.04", "6 46.86"} <= set(rows(roll))
+    action = await world.ann.type("odds table", system="action")
+    assert {
+        "8 0.39 16.39 83.22",
+        "2 5.00 0.00 0.00 5.00",
+        "2 2.00 2.00 1.00",
+        "10 84.90 69.84 1.73",
+    } <= set(rows(action))
+    assert "Stacked" in chart_of(roll)
+    assert "high match" in chart_of(action)
+
+
+async def test_stats_say_whether_the_spread_is_ordinary(game):
+    await game.ann.roll(*range(1, 11))
+    assert "too few" in (await game.bo.type("stats")).public
+    for _ in range(4):
+        await game.ann.act(*range(1, 11))
+    for _ in range(2):
+        await game.bo.roll(*[1] * 30)
+
+    vera = await game.bo.type("stats", character="Vera")
+    assert "Times 5 5 5 5 5" in rows(vera)
+    assert "/roll Exceptional success 1\n/action Success 4" in vera.text
+    assert "spread is ordinary" in chart_of(vera)
+    assert "very unusual" in (await game.bo.type("stats")).text
