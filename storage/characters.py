@@ -20,13 +20,20 @@ _BY_ID = select(*COLUMNS).where(characters.c.id == bindparam("id"))
 def load(columns: Sequence[Any]) -> Character:
     character_id, server_id, user_id, name, npc, home_id, sheet, willpower = columns
     return Character(
-        character_id, server_id, user_id, name, npc, home_id, codec.load_sheet(sheet), willpower
+        character_id,
+        server_id,
+        user_id,
+        name,
+        bool(npc),
+        home_id,
+        codec.load_sheet(sheet),
+        willpower,
     )
 
 
 async def get(tx: Tx, character_id: int | None) -> Character | None:
-    row = await tx.row(_BY_ID, id=character_id) if character_id else None
-    return load(row) if row else None
+    rows = await tx.tuples(_BY_ID, id=character_id) if character_id else ()
+    return load(rows[0]) if rows else None
 
 
 async def _where(tx: Tx, *where: Condition) -> list[Character]:

@@ -1,5 +1,7 @@
 """What the bot keeps for itself: handled interactions, and memos between runs."""
 
+import sqlite3
+
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
@@ -12,7 +14,7 @@ async def claim(tx: Tx, interaction_id: int) -> None:
     """Record that an interaction is writing, which it may do only once."""
     try:
         await tx.insert(interactions, id=interaction_id)
-    except IntegrityError:
+    except (IntegrityError, sqlite3.IntegrityError):
         raise AlreadyHandled from None
 
 

@@ -43,12 +43,13 @@ async def _enter(tx: Tx, ledger: Table, entry: Entry, **account: Any) -> None:
 
 async def move_bank(tx: Tx, game: Game, entry: Entry) -> Game:
     await _enter(tx, bank_entries, replace(entry, game_id=game.id))
-    return replace(game, bank=await tx.value(_MOVE_BANK, game=game.id, amount=entry.amount))
+    [[bank]] = await tx.tuples(_MOVE_BANK, game=game.id, amount=entry.amount)
+    return replace(game, bank=bank)
 
 
 async def move_willpower(tx: Tx, character: Character, entry: Entry) -> Character:
     await _enter(tx, willpower_entries, entry, character_id=character.id)
-    willpower = await tx.value(_MOVE_WILLPOWER, character=character.id, amount=entry.amount)
+    [[willpower]] = await tx.tuples(_MOVE_WILLPOWER, character=character.id, amount=entry.amount)
     return replace(character, willpower=willpower)
 
 

@@ -1,15 +1,11 @@
-"""Bringing a database up to this release's schema."""
+"""Bringing a database up to this release's schema. A script's name starts with its revision."""
 
 import asyncio
 import logging
 from importlib.resources import files
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, inspect, text
 
 from storage import backups
 from storage.database import Database
@@ -37,19 +33,30 @@ async def migrate(database: Database, scripts: Path = SCRIPTS) -> None:
 async def is_current(database: Database, scripts: Path = SCRIPTS) -> bool:
     async with database.read() as tx:
         revision = await tx.connection.run_sync(_revision)
-    known = [script.revision for script in ScriptDirectory(str(scripts)).walk_revisions()]
+    known = _revisions(scripts)
     if revision and revision not in known:
         raise StorageError(
             "the database comes from a newer release. Upgrade Tenfold, or restore an older backup"
         )
-    return revision == known[0]
+    return revision == known[-1]
+
+
+def _revisions(scripts: Path) -> list[str]:
+    return sorted(path.name[:4] for path in scripts.glob("versions/[0-9][0-9][0-9][0-9]_*.py"))
 
 
 def _revision(connection: Connection) -> str | None:
-    return MigrationContext.configure(connection).get_current_revision()
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    return revision
 
 
 def _upgrade(connection: Connection, scripts: Path) -> None:
+    # Imported only when there is work for it, which saves a tenth of the bot's memory.
+    from alembic import command
+    from alembic.config import Config
+
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(scripts).replace("%", "%%"))
     command.upgrade(config, "head")

@@ -38,7 +38,9 @@ _SEAT = (
 
 
 async def find(tx: Tx, server_id: int, user_id: int, around: Sequence[Place]) -> Seat:
-    [row] = await tx.rows(_SEAT, server_id=server_id, user_id=user_id, **games.place_values(around))
+    [row] = await tx.tuples(
+        _SEAT, server_id=server_id, user_id=user_id, **games.place_values(around)
+    )
     storyteller, *rest = row
     game, character = rest[: len(schema.games.c)], rest[len(schema.games.c) :]
     return Seat(

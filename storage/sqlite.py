@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, event
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from storage.database import PATIENCE, Database
 from storage.errors import DATABASE_ERRORS, StorageError, explain
+from storage.sqlite_tx import SqliteTx
 from storage.transaction import Tx
 
 _PRAGMAS = (
@@ -41,8 +42,8 @@ def _engine(path: Path, **pool: Any) -> AsyncEngine:
 class _Batch:
     """One SQLite transaction, in which several of ours take turns, each in a savepoint."""
 
-    def __init__(self, connection: AsyncConnection, turn: asyncio.Lock) -> None:
-        self.connection = connection
+    def __init__(self, tx: SqliteTx, turn: asyncio.Lock) -> None:
+        self.tx, self.connection = tx, tx.connection
         self.open = True
         self.failure: Exception | None = None
         # The lock is first come, first served, so the commit follows all who are waiting now.
@@ -52,8 +53,8 @@ class _Batch:
         async with turn:
             if self.open:
                 try:
-                    await self.connection.commit()
-                except DATABASE_ERRORS as error:
+                    await self.tx.sql("COMMIT")
+                except Exception as error:
                     await self._abandon(error)
                 else:
                     self.open = False
@@ -61,8 +62,8 @@ class _Batch:
 
     async def undo_turn(self, cause: BaseException) -> None:
         try:
-            await self.connection.exec_driver_sql("ROLLBACK TO turn")
-        except DATABASE_ERRORS:
+            await self.tx.sql("ROLLBACK TO turn")
+        except Exception:
             # After a full disk, for one, SQLite has already dropped the whole transaction.
             await self._abandon(cause)
 
@@ -84,8 +85,9 @@ class Sqlite(Database):
     @asynccontextmanager
     async def _read(self) -> AsyncIterator[Tx]:
         async with self._readers.connect() as connection:
-            await connection.exec_driver_sql("BEGIN")
-            yield Tx(connection)
+            tx = await SqliteTx.on(connection)
+            await tx.sql("BEGIN")
+            yield tx
 
     @asynccontextmanager
     async def _write(self, server_id: int | None) -> AsyncIterator[Tx]:
@@ -93,9 +95,9 @@ class Sqlite(Database):
         failure: Exception | None = None
         async with self._turn:
             batch = await self._open_batch(waited=time.monotonic() - queued)
-            await batch.connection.exec_driver_sql("SAVEPOINT turn")
+            await batch.tx.sql("SAVEPOINT turn")
             try:
-                yield Tx(batch.connection)
+                yield batch.tx
             except BaseException as error:
                 await batch.undo_turn(error)
                 if not isinstance(error, Exception):
@@ -113,11 +115,12 @@ class Sqlite(Database):
             raise StorageError("the database stayed busy for too long. Check what else uses it")
         connection = await self._writer.connect()
         try:
-            await connection.exec_driver_sql("BEGIN IMMEDIATE")
+            tx = await SqliteTx.on(connection)
+            await tx.sql("BEGIN IMMEDIATE")
         except BaseException:
             await connection.close()
             raise
-        self._batch = _Batch(connection, self._turn)
+        self._batch = _Batch(tx, self._turn)
         return self._batch
 
     @asynccontextmanager

@@ -20,7 +20,8 @@ def grow(path, total):
             )
             moved = entries.replace("roll_id", "roll_id + ?")
             database.execute(
-                f"INSERT INTO bank_entries ({entries}) SELECT {moved} FROM bank_entries WHERE roll_id <= ?",
+                f"INSERT INTO bank_entries ({entries}) "
+                f"SELECT {moved} FROM bank_entries WHERE roll_id <= ?",
                 [have, more],
             )
         database.execute("UPDATE games SET bank = (SELECT sum(amount) FROM bank_entries)")

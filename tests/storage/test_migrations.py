@@ -87,10 +87,10 @@ def next_release(folder, *steps):
     lines = [
         "import sqlalchemy as sa",
         "from alembic import op",
-        "revision = 'next'",
+        "revision = '9000'",
         f"down_revision = '{head}'",
     ]
-    (scripts / "versions" / "next.py").write_text(
+    (scripts / "versions" / "9000_next.py").write_text(
         "\n".join([*lines, "def upgrade():", *(f"    {s}" for s in steps)])
     )
     return scripts
