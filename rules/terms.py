@@ -112,7 +112,9 @@ def _checked_number(digits: str) -> int:
 def _bare_reason(piece: Piece, dice: int, reason: str, words: Vocabulary) -> str:
     if reason.isdecimal():
         versus, plus = f"{dice} vs {reason}", f"{dice} + {reason}"
-        raise piece.refusal(f"Did you mean {versus}, or {plus}?", versus, plus)
+        raise piece.refusal(
+            f"Did you mean {reason} as the difficulty, or as more dice?", versus, plus
+        )
     if _OTHER_DICE.match(reason):
         raise piece.refusal("Tenfold rolls only d10s.", f"{dice}d10")
     _refuse_willpower(reason)

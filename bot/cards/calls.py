@@ -1,8 +1,19 @@
 """A call's card: the stakes first, and then the answers."""
 
 from bot.cards import phrases, rolls
-from bot.cards.markup import dotted, escape, heading, shortened, small, user
-from bot.cards.model import Button, Card, Edit, Field, Form, Press, Reply, Style, Tone
+from bot.cards.markup import dotted, escape, heading, shortened, user
+from bot.cards.model import (
+    Button,
+    Card,
+    Edit,
+    Field,
+    Footnote,
+    Form,
+    Press,
+    Reply,
+    Style,
+    Tone,
+)
 from bot.play.calls import Answered
 from bot.play.views import CallView
 from rules import CoreRoll, System, limits
@@ -29,7 +40,9 @@ def card(view: CallView) -> Card:
         ),
         phrases.helped_by(view.helpers),
         *shortened([f"**{phrases.roller(r)}**: {phrases.graded(r)}" for r in best_first], 600),
-        small(f"Each helper adds {counted(DICE_PER_HELPER, 'die', 'dice')}.") if helpable else None,
+        Footnote(f"Each helper adds {counted(DICE_PER_HELPER, 'die', 'dice')}.")
+        if helpable
+        else None,
     ]
     # Roll stays after an answer: a void frees the turn, and an old card cannot always be edited.
     roll = Button("Roll", Press.ANSWER.id(call.id), Style.MAIN if waiting else Style.QUIET)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from bot.cards import notices, phrases
-from bot.cards.markup import clip, code, dotted, escape, heading, shortened, small
-from bot.cards.model import Card, Field, Form, Line, Press, Reply
+from bot.cards.markup import clip, dotted, escape, heading, shortened
+from bot.cards.model import Card, Field, Footnote, Form, Line, Press, Reply
 from bot.play.characters import Profile, Troupe
 from bot.play.sheets import SheetChange, version_of
 from rules import Preference, Talent, limits
@@ -20,7 +20,7 @@ def _name(character: Character) -> str:
 def _willpower(character: Character) -> Line:
     if character.max_willpower:
         return phrases.willpower_track(character)
-    return small("No Willpower yet: it is Composure + Resolve. Add them with `/character set`.")
+    return Footnote("No Willpower yet: it is Composure + Resolve. Add them with /character set.")
 
 
 def _listed(label: str, items: Iterable[str]) -> str | None:
@@ -34,7 +34,7 @@ def _rated(character: Character, names: Iterable[str]) -> list[str]:
 
 def sheet(profile: Profile, *, private: bool = True, footer: str | None = None) -> Card:
     character, traits = profile.character, profile.character.sheet.traits
-    home = f"At home in {escape(profile.home.name)}" if profile.home else None
+    home = f"At home in {profile.home.name}" if profile.home else None
     about = dotted("NPC" if character.npc else None, home, footer)
     lines = [
         heading(escape(character.name)),
@@ -43,14 +43,14 @@ def sheet(profile: Profile, *, private: bool = True, footer: str | None = None) 
         _listed("Talents", shortened([escape(t.name) for t in character.sheet.talents], 300)),
         _listed("Saved pools", shortened(list(map(escape, character.sheet.saved)), 300)),
         _willpower(character),
-        small(about) if about else None,
+        Footnote(about) if about else None,
     ]
     return Card(lines, private=private)
 
 
 def created(profile: Profile) -> Card:
     if profile.character.npc:  # the players should not meet an NPC by its sheet
-        return sheet(profile, footer="Roll it with the `character` option")
+        return sheet(profile, footer="Roll it with the character option")
     return sheet(profile, private=False, footer="Now active")
 
 
@@ -152,7 +152,7 @@ def saved_pools(character: Character) -> Card:
 
 def pool_saved(change: SheetChange) -> Card:
     *_, name = change.after.sheet.saved
-    hint = small(f"Use it in any pool, as in {code(f'/roll {name} + 1')}.")
+    hint = Footnote(f"Use it in any pool, as in /roll {name} + 1.")
     return Card([f"{_name(change.after)}: {_saved(change.after, name)}", hint], private=True)
 
 

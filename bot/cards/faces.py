@@ -8,15 +8,10 @@ from rules.core_roll import COMPLICATION_FACE, successes_on
 
 
 def dice_line(result: CoreRoll | Action) -> Art:
-    return Art(f"Dice: {as_text(result)}", f"Dice: {_as_pictures(result)}")
-
-
-def as_text(result: CoreRoll | Action) -> str:
-    return _joined(map(str, group) for group in _groups(result))
-
-
-def _as_pictures(result: CoreRoll | Action) -> str:
-    return _joined((f"{{{_kind(result, f)}_{f}}}" for f in group) for group in _groups(result))
+    groups = _groups(result)
+    plain = _joined(map(str, group) for group in groups)
+    rich = _joined((f"{{{_kind(result, face)}_{face}}}" for face in group) for group in groups)
+    return Art(f"Dice: {plain}", f"Dice: {rich}")
 
 
 def _groups(result: CoreRoll | Action) -> list[Iterable[int]]:

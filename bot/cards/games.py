@@ -1,8 +1,8 @@
 """Games and their house rules."""
 
 from bot.cards import notices, phrases
-from bot.cards.markup import code, dotted, escape, heading, shortened, small, user
-from bot.cards.model import Card, Press, Reply
+from bot.cards.markup import aside, code, dotted, escape, heading, quoted, shortened, user
+from bot.cards.model import Card, Footnote, Press, Reply
 from bot.play.games import Link, Overview
 from rules import HouseRules
 from rules.house import RESET, SETTINGS, Setting
@@ -29,7 +29,7 @@ def started(link: Link, storyteller_id: int) -> Card:
         [
             started_line(link.game, storyteller_id, f"in {_place(link.place)}"),
             f"Bank: {link.game.bank}",
-            small("Players: `/character create`, or just `/roll 6`. Storyteller: `/help`."),
+            Footnote("Players: /character create, or just /roll 6. Storyteller: /help."),
         ]
     )
 
@@ -66,8 +66,7 @@ def overview(found: Overview) -> Card:
         f"Played in {', '.join(shortened(list(map(_place, found.places)), 250))}",
         f"Bank: {found.game.bank}",
         f"Open: {', '.join(still_open)}",
-        "",
-        *(shortened(roster, 1200) or [small("No characters are at home here yet.")]),
+        *(shortened([f"- {line}" for line in roster], 1200) or [aside("No characters yet.")]),
     ]
     return Card(lines, private=True)
 
@@ -98,19 +97,18 @@ def _setting(rules: HouseRules, setting: Setting) -> str:
 def house_rules(game: Game | None, rules: HouseRules) -> Card:
     lines = [heading(f"House rules of {escape(game.name)}" if game else "House rules")]
     for setting in SETTINGS.values():
-        lines += [_setting(rules, setting), small(setting.meaning)]
-    lines += [
-        "",
-        "Unless changed, these are Tenfold's defaults, not the rule texts' own. A Storyteller "
-        "changes one with `/game rules setting value`.",
-    ]
-    return Card(lines, private=True)
+        lines += [_setting(rules, setting), quoted(setting.meaning)]
+    note = Footnote(
+        "Unless changed, these are Tenfold's defaults, not the rule texts' own. "
+        "A Storyteller changes one with the setting and value options."
+    )
+    return Card([*lines, note], private=True)
 
 
 def house_rule(rules: HouseRules, setting: Setting) -> Card:
     examples = [code(example) for example in setting.examples]
     lines = [_setting(rules, setting), setting.meaning, "For example:", *examples]
-    return Card([*lines, small(f"The value `{RESET}` resets it.")], private=True)
+    return Card([*lines, Footnote(f"The value {RESET} resets it.")], private=True)
 
 
 def house_rule_changed(game: Game, setting: Setting) -> Card:
@@ -118,7 +116,7 @@ def house_rule_changed(game: Game, setting: Setting) -> Card:
         [
             f"House rule in {_name(game)}",
             _setting(game.rules, setting),
-            small(
+            Footnote(
                 f"{setting.meaning}. Earlier rolls and calls keep the rules they were made under."
             ),
         ]

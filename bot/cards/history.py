@@ -1,8 +1,8 @@
 """The log, open complications, and a scene's recap."""
 
 from bot.cards import faces, phrases, rolls
-from bot.cards.markup import ago, clip, dotted, escape, heading, how_many_fit, shortened, small
-from bot.cards.model import Button, Card, Press, Style, Tone
+from bot.cards.markup import ago, clip, dotted, escape, heading, how_many_fit, quoted, shortened
+from bot.cards.model import Button, Card, Footnote, Press, Style, Tone
 from bot.play.history import Complications, Page, Recap
 from rules import Action
 from rules.text import counted
@@ -23,12 +23,8 @@ def _link(roll: Roll) -> str | None:
 
 def _logged(roll: Roll) -> str:
     result = roll.result
-    lines = [
-        phrases.headline(roll),
-        dotted(
-            "**Void**" if roll.voided else None, phrases.graded(roll), f"`{faces.as_text(result)}`"
-        ),
-    ]
+    graded = dotted("**Void**" if roll.voided else None, phrases.graded(roll))
+    lines = [graded, faces.dice_line(result).plain]
     # A Storyteller reads a secret roll here and nowhere else, so it is given in full.
     if (roll.secret or roll.unshown) and isinstance(result, Action):
         lines += rolls.matches(roll, result)
@@ -42,7 +38,7 @@ def _logged(roll: Roll) -> str:
         ago(roll.stamp.at),
         _link(roll),
     )
-    return "\n".join([*lines, small(details)])
+    return f"{phrases.headline(roll)}\n{quoted(*lines, details)}"
 
 
 def log(page: Page) -> Card:
@@ -86,7 +82,7 @@ def complications(found: Complications) -> Card:
             heading(counted(found.total, "open complication")),
             *lines,
             f"and {unlisted:,} more" if unlisted else None,
-            small("Each 1 on a `/roll` allows one. Storytellers: `/complication use`."),
+            Footnote("Each 1 on a /roll allows one. Storytellers: /complication use."),
         ],
         Tone.PRESSURE,
         private=True,
@@ -106,7 +102,7 @@ def recap(scene: Recap) -> Card:
         "" if moments else None,
         f"{counted(scene.rolls, 'roll')}, {counted(scene.pushes, 'push', 'pushes')}",
         f"{counted(scene.gained, 'point')} in, {scene.lost} out. Bank: {scene.game.bank}",
-        small(f"Now closed: {', '.join(['open pushes', *lapsed])}."),
+        Footnote(f"Now closed: {', '.join(['open pushes', *lapsed])}."),
     ]
     return Card(lines)
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bot.cards import phrases
-from bot.cards.markup import ago, clip, dotted, escape, heading, shortened, small, user
-from bot.cards.model import Card, Tone
+from bot.cards.markup import ago, aside, clip, dotted, escape, heading, shortened, user
+from bot.cards.model import Card, Footnote, Tone
 from bot.play.willpower import Change, Changes
 from rules.text import counted
 from storage.records import Cause, Character, Entry, Game
@@ -31,7 +31,7 @@ def _entry(entry: Entry) -> str:
 
 
 def _latest(entries: Sequence[Entry]) -> list[str]:
-    return [small("Latest first"), *shortened(list(map(_entry, entries)), 1700)] if entries else []
+    return [aside("Latest first"), *shortened(list(map(_entry, entries)), 1700)] if entries else []
 
 
 def willpower(character: Character, entries: Sequence[Entry]) -> Card:
@@ -53,7 +53,7 @@ def willpower_changed(result: Changes) -> Card:
 
 
 def bank(game: Game, entries: Sequence[Entry]) -> Card:
-    empty = None if entries else small("Low matches and strain on an `/action` fill it.")
+    empty = None if entries else Footnote("Low matches and strain on an /action fill it.")
     lines = [escape(game.name), heading(f"Bank: {game.bank}"), *_latest(entries), empty]
     return Card(lines, Tone.PRESSURE, private=True)
 

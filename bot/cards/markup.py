@@ -41,8 +41,13 @@ def heading(text: str) -> str:
     return f"### {text}"
 
 
-def small(text: str) -> str:
-    return f"-# {text}"
+def aside(text: str) -> str:
+    return f"*{text}*"
+
+
+def quoted(*lines: str) -> str:
+    """Lines set off by a bar, as details of the line above them."""
+    return "".join(f"> {line}\n" for line in lines)
 
 
 def user(user_id: int | None) -> str:
@@ -78,3 +83,10 @@ def grid(rows: Sequence[Sequence[str]]) -> str:
         " ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
     )
     return "```\n" + "\n".join(lines) + "\n```"
+
+
+def folded(rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    """A long, narrow table with its second half beside its first."""
+    header, *body = rows
+    halves = zip([header, *body[: len(body) // 2]], [header, *body[len(body) // 2 :]], strict=True)
+    return [[*left, "|", *right] for left, right in halves]

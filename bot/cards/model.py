@@ -65,6 +65,13 @@ class Art:
 
 
 @dataclass(frozen=True)
+class Footnote:
+    """Small print at the foot of a card. Plain text, not markdown."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Bars:
     """One panel of a chart. Each series has one value for each label."""
 
@@ -83,7 +90,7 @@ class Chart:
     panels: Sequence[Bars]
 
 
-Line: TypeAlias = str | Art | None
+Line: TypeAlias = str | Art | Footnote | None
 
 
 @dataclass(frozen=True)

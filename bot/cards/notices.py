@@ -1,6 +1,6 @@
 """Refusals, failures and confirmations."""
 
-from bot.cards.markup import clip, code, escape, small
+from bot.cards.markup import aside, clip, code, escape
 from bot.cards.model import Button, Card, Line, Press, Reply, Style, Tone
 from rules import Refusal
 
@@ -15,7 +15,7 @@ def refusal_keeping(refused: Refusal, typed: str) -> Card:
     """Discord closes a form whatever the answer, so what was typed into it is handed back."""
     kept = [escape(line) for line in typed.splitlines()]
     return Card(
-        [*refusal(refused).lines, small("What you wrote:"), *kept], Tone.MUTED, private=True
+        [*refusal(refused).lines, aside("What you wrote:"), *kept], Tone.MUTED, private=True
     )
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from bot.cards import phrases
-from bot.cards.markup import clip, dotted, escape, grid, heading, small
-from bot.cards.model import Bars, Card, Chart, Line
+from bot.cards.markup import aside, clip, dotted, escape, folded, grid, heading
+from bot.cards.model import Bars, Card, Chart, Footnote, Line
 from rules import ActionOdds, Outcome, Pool, Quality, RollOdds, Row
 from rules.odds import decimals, percent
 from rules.stakes import DIFFICULTIES
@@ -45,7 +45,7 @@ def roll(pool: Pool, odds: Sequence[RollOdds]) -> Card:
             f"With {points} Willpower: {percent(1 - more.outcomes[Outcome.FAILURE])}% to succeed"
             for points, more in enumerate(odds[1:], 1)
         ),
-        small(
+        Footnote(
             f"Complications to expect: {decimals(plain.mean_complications)}, "
             f"or {decimals(pushed.mean_complications)} pushed."
         ),
@@ -82,7 +82,7 @@ def action(pool: Pool, odds: ActionOdds) -> Card:
     ]
     if odds.high_match:
         qualities = [quality.label.title() for quality in Quality]
-        lines += [small("The strongest high match"), grid([["%", *qualities], *strongest])]
+        lines += [aside("The strongest high match"), grid([["%", *qualities], *strongest])]
     names = _band_labels(odds)
     title = counted(odds.dice, "die", "dice") + remark
     events = [odds.high_match, odds.low_match, odds.any_points]
@@ -119,13 +119,11 @@ def roll_table(by_difficulty: Sequence[Sequence[RollOdds]]) -> Card:
             (label, _bars(one.outcomes[outcome] for one in odds))
             for label, outcome in zip(_OUTCOMES, Outcome, strict=True)
         ]
-        panels.append(
-            Bars(f"{title}: by dice", [str(one.dice) for one in odds], series, stacked=True)
-        )
+        panels.append(Bars(title, [str(one.dice) for one in odds], series, stacked=True))
     lines += [
         "**Complications**",
-        grid(complication_rows(by_difficulty[0])),
-        small("Failure, then bare, comfortable and exceptional success. Willpower adds 3 dice."),
+        grid(folded(complication_rows(by_difficulty[0]))),
+        Footnote("Failure, then bare, comfortable and exceptional success. Willpower adds 3 dice."),
     ]
     alt = "Stacked bar charts of the four outcomes for 1 to 10 dice, at difficulties 1, 2 and 3."
     return Card(lines, private=True, chart=Chart(alt, panels))
@@ -169,7 +167,7 @@ def action_table(odds: Sequence[ActionOdds], strained: ActionOdds) -> Card:
         lines += [f"**{title}**", grid(rows)]
     cap = f" Pools are capped at {odds[-1].dice}." if odds[-1].dice < len(odds) else ""
     lines.append(
-        small(
+        Footnote(
             f"Under strain, one die gives a point {percent(strained.any_points)}% of the time.{cap}"
         )
     )

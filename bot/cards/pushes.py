@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from bot.cards import calls, games, phrases, rolls
-from bot.cards.markup import small
-from bot.cards.model import Card, Reply
+from bot.cards.model import Card, Footnote, Reply
 from bot.play.pushing import Pushed
 from bot.play.views import RollView
 from rules import CoreRoll
@@ -14,7 +13,7 @@ from rules.text import counted
 def pushed(result: Pushed, *, on_its_card: bool) -> Reply:
     card = rolls.card(result.view)
     if not result.fresh:
-        remark = small("This push was already made, and cost nothing more.")
+        remark = Footnote("This push was already made, and cost nothing more.")
         return Reply([replace(card, lines=[*card.lines, remark], private=True, roll_id=None)])
     edits = calls.edits(result.call)
     if on_its_card:

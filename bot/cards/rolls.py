@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.cards import faces, phrases
-from bot.cards.markup import dotted, escape, heading, shortened, small
-from bot.cards.model import Button, Card, Line, Press, Style, Tone
+from bot.cards.markup import dotted, escape, heading, shortened
+from bot.cards.model import Button, Card, Footnote, Line, Press, Style, Tone
 from bot.play.views import RollView
 from rules import Action, CoreRoll, Match, Outcome, Row, openings, push_odds
 from rules.core_roll import PUSH_DICE
@@ -30,14 +30,14 @@ def card(view: RollView) -> Card:
     remarks = dotted(
         "Amended by a Storyteller" if roll.amended else None,
         "NPC: no points or complications" if roll.npc else None,
-        "Secret: you and the Storytellers can find it in `/log`" if roll.secret else None,
+        "Secret: you and the Storytellers can find it in /log" if roll.secret else None,
     )
     lines = [
         phrases.headline(roll),
         heading(outcome),
         *body,
         phrases.helped_by(view.helpers),
-        small(remarks) if remarks else None,
+        Footnote(remarks) if remarks else None,
     ]
     return Card(lines, tone(roll), list(_buttons(view)), private=roll.secret, roll_id=roll.id)
 
@@ -90,12 +90,12 @@ def _core_roll(view: RollView, result: CoreRoll) -> Iterator[Line]:
         figure = percent(chance, 1)
         yield f"A push has {'an' if figure.startswith('8') else 'a'} {figure}% chance to {aim}"
     if result.outcome is Outcome.FAILURE:
-        yield small("Storyteller's call: it works at a real cost, or fails with consequences.")
+        yield Footnote("Storyteller's call: it works at a real cost, or fails with consequences.")
     if view.payer and not view.payer.willpower:
-        yield small("No Willpower left to spend, and it shows in the character.")
+        yield Footnote("No Willpower left to spend, and it shows in the character.")
     if not view.payer and (pushable or result.pushes):
-        lacking = "Composure and Resolve" if view.character else "a `/character`"
-        yield small(f"Willpower is not tracked without {lacking}.")
+        lacking = "Composure and Resolve" if view.character else "a /character"
+        yield Footnote(f"Willpower is not tracked without {lacking}.")
 
 
 def _action(view: RollView, result: Action) -> Iterator[Line]:
@@ -117,7 +117,7 @@ def _action(view: RollView, result: Action) -> Iterator[Line]:
             yield f"{gain}. Bank: {view.game.bank}"
         else:
             yield f"{gain}, not banked: no game is linked here"
-            yield small("`/game start` opens a bank, on a server that has added Tenfold.")
+            yield Footnote("/game start opens a bank, on a server that has added Tenfold.")
 
 
 def matches(roll: Roll, result: Action) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Voids, amendments and complications. Each is a new message: old cards may be out of reach."""
 
 from bot.cards import calls, phrases, rolls
-from bot.cards.markup import dotted, escape, heading, small
+from bot.cards.markup import dotted, escape, heading
 from bot.cards.model import Card, Edit, Field, Form, Line, Press, Reply, Tone
 from bot.play.rulings import Ruled
 from rules import Consequence, Risk, System, limits
@@ -52,7 +52,7 @@ def complication(ruled: Ruled) -> Card:
     roll = ruled.after
     source = f"From a 1 that {phrases.roller(roll)} rolled in #{roll.id}"
     left = f"{roll.open_complications} more on that roll" if roll.open_complications else None
-    lines = [heading("Complication"), escape(ruled.text or ""), small(dotted(source, left))]
+    lines = [heading("Complication"), escape(ruled.text or ""), dotted(source, left)]
     return Card(lines, Tone.PRESSURE, private=roll.secret)
 
 

@@ -1,8 +1,8 @@
 """What the dice have done, set against a fair die."""
 
 from bot.cards import notices
-from bot.cards.markup import clip, escape, grid, heading, shortened, small
-from bot.cards.model import Bars, Card, Chart, Line
+from bot.cards.markup import clip, escape, folded, grid, heading, shortened
+from bot.cards.model import Bars, Card, Chart, Footnote, Line
 from bot.play.chances import STATS_ROLLS, Tally
 from rules import System
 from rules.dice import FACES
@@ -36,14 +36,7 @@ def card(tally: Tally) -> Card:
     lines: list[Line] = [
         heading(f"Dice of {escape(tally.subject)}" if tally.subject else "Your dice"),
         sentence,
-        grid(
-            [
-                ["Face", *faces[:5]],
-                ["Times", *map(str, counts[:5])],
-                ["Face", *faces[5:]],
-                ["Times", *map(str, counts[5:])],
-            ]
-        ),
+        grid(folded([["Face", "Times"], *([str(f), str(tally.faces[f])] for f in FACES)])),
     ]
     panels = [
         Bars("Faces rolled", faces, [("", counts)], percent=False, level=("A fair die", fair))
@@ -56,7 +49,7 @@ def card(tally: Tally) -> Card:
             panels.append(Bars(f"Outcomes of /{system}", names, [("", numbers)], percent=False))
     scope = f"the latest {rolls}" if tally.rolls >= STATS_ROLLS else rolls
     lines.append(
-        small(
+        Footnote(
             f"{counted(dice, 'die', 'dice')} in {scope}. A fair die averages {fair:,.1f} of each."
         )
     )

@@ -78,6 +78,8 @@ async def staged(say: Callable[[str], object] = print) -> AsyncIterator[Stage]:
             dice = ScriptedDice(then=fair_dice)
             # Patient, because the first chart on a machine also builds matplotlib's font cache.
             async with simcord.run(Tenfold(Venue(database, dice)), settle_timeout=60) as env:
+                assert env.bot.user is not None
+                await env.bot.user.edit(username="Tenfold")
                 yield Stage(env, dice, say)
 
 
@@ -91,6 +93,9 @@ async def run(*, serve: bool, port: int | None) -> None:
             async with await stage.preview(port) as preview:
                 print("Your turn, with fair dice. Open this page, and type /roll 6:")
                 print(f"\n    {preview.url}\n")
+                print(
+                    "The arrow sends a command. So does Enter, once Esc has closed the suggestions."
+                )
                 print(
                     "“Viewing as” switches between the players and the Storyteller. Ctrl-C ends it."
                 )

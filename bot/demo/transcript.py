@@ -11,7 +11,7 @@ _MARKUP = re.compile(
     r"|`(?P<code>[^`]*)`"
     r"|<:\w+_(?P<face>\d+):\d+>"
     r"|<(?P<mention>[@#])(?P<id>\d+)>"
-    r"|\*\*|^(?:###|-#) ",
+    r"|\*|^(?:###|-#|>) ",
     re.MULTILINE,
 )
 
@@ -25,6 +25,7 @@ def as_text(message: discord.Message, names: Mapping[int, str]) -> str:
     # Beside an embed, the content is only a ping, which the embed repeats.
     texts = [embed.description or "" for embed in message.embeds] or [message.content]
     lines = [_MARKUP.sub(shown, text) for text in texts]
+    lines += (embed.footer.text for embed in message.embeds if embed.footer.text)
     if labels := button_labels(message):
         lines.append(" ".join(f"[{label}]" for label in labels))
     return "\n".join(lines)

@@ -11,6 +11,7 @@ from storage import calls, rolls, scenes
 from storage.records import Closed, Game, Roll
 
 ROLLS_SHOWN = 10
+LOG_PAGE = 6
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,8 @@ async def turn_page(visit: Visit, character_id: int | None, before: int | None) 
 
 async def _page(table: Table, character_id: int | None, before: int | None) -> Page:
     search = replace(sight.known_rolls(table), character_id=character_id, before=before)
-    found = await rolls.latest(table.tx, search, ROLLS_SHOWN + 1)
-    seen = [await sight.roll_as_seen(table, roll, private=True) for roll in found[:ROLLS_SHOWN]]
+    found = await rolls.latest(table.tx, search, LOG_PAGE + 1)
+    seen = [await sight.roll_as_seen(table, roll, private=True) for roll in found[:LOG_PAGE]]
     pushable = [roll for roll in seen if await _push_belongs_in_log(table, roll)]
     return Page(table.seat.game, seen, len(found) > len(seen), not before, character_id, pushable)
 

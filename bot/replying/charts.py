@@ -38,8 +38,8 @@ def _draw(chart: Chart) -> bytes:
         **dict.fromkeys(("text.color", "xtick.color", "ytick.color"), _INK),
     }
     with rc_context(style):  # type: ignore[arg-type]
-        height = 2.9 if len(chart.panels) == 1 else 2.1 * len(chart.panels)
-        figure = Figure(figsize=(5.2, height), dpi=150, layout="constrained")
+        height = (2.6, 3.8, 4.8)[len(chart.panels) - 1]  # Discord shrinks what is tall
+        figure = Figure(figsize=(4.6, height), dpi=170, layout="constrained")
         for number, bars in enumerate(chart.panels, 1):
             _panel(figure.add_subplot(len(chart.panels), 1, number), bars)
         picture = io.BytesIO()
@@ -62,18 +62,19 @@ def _panel(axes: "Axes", bars: Bars) -> None:
             shifted = [place + (number - (count - 1) / 2) * width for place in places]
             drawn = axes.bar(shifted, values, width, label=name or None, color=colour)
             axes.bar_label(
-                drawn, fmt="{:.1f}%" if bars.percent else "{:.0f}", padding=2, fontsize=9.5
+                drawn, fmt="{:.2f}" if bars.percent else "{:.0f}", padding=2, fontsize=9.5
             )
     if bars.level:
         axes.axhline(bars.level[1], color=_INK, linestyle="--", linewidth=1, label=bars.level[0])
 
-    room = 50 // len(bars.labels)
+    room = 46 // len(bars.labels)
     axes.set_xticks(places, [textwrap.fill(_legible(label), room) for label in bars.labels])
-    axes.set_title(bars.title, loc="left", fontsize=12, fontweight="bold")
+    title = f"{bars.title} (%)" if bars.percent else bars.title
+    axes.set_title(title, loc="left", fontsize=12, fontweight="bold")
     axes.spines[["top", "right", "left"]].set_visible(False)
     axes.tick_params(length=0)
     if bars.stacked:
-        axes.set_yticks([0, 50, 100], ["0%", "50%", "100%"])
+        axes.set_yticks([0, 50, 100])
         axes.legend(
             loc="center left",
             bbox_to_anchor=(1, 0.5),
@@ -84,8 +85,8 @@ def _panel(axes: "Axes", bars: Bars) -> None:
         )
     else:
         axes.set_yticks([])
-        axes.margins(y=0.4 if count > 1 or bars.level else 0.2)
-        axes.set_ylim(bottom=0)
+        tallest = 100 if bars.percent else max(max(values) for _, values in bars.series)
+        axes.set_ylim(0, tallest * (1.7 if bars.level else 1.3))  # room for labels and a legend
         if count > 1 or bars.level:
             axes.legend(loc="upper left", ncols=2, frameon=False, fontsize=10, borderaxespad=0)
 

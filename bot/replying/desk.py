@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TypeAlias, TypeVar
 from weakref import WeakValueDictionary
 
@@ -17,6 +18,7 @@ from bot.replying.actors import actor_of, bot_permissions
 from bot.replying.courier import DEFER_AFTER, Courier
 from bot.replying.guards import RateLimit, RecentIds
 from bot.replying.messages import BARE, Look
+from bot.replying.names import Names
 from rules import Refusal
 from storage.errors import AlreadyHandled, StorageError
 
@@ -32,6 +34,7 @@ class Desk:
         self._emojis = emojis
         self._rate_limit = RateLimit(rate_limit)
         self._recent = RecentIds()
+        self._names = Names()
         self._editing: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
         self._in_flight: set[asyncio.Task[object] | None] = set()
         self._closing = False
@@ -75,7 +78,9 @@ class Desk:
             return
         reply = Reply([answer]) if isinstance(answer, Card) else answer
         actor, rights = visit.actor, bot_permissions(interaction)
-        look = BARE if visit.plain else Look(rights.embed_links, self._emojis)
+        self._names.learn(interaction)
+        rich = Look(rights.embed_links, self._emojis, partial(self._names.spell_out, interaction))
+        look = BARE if visit.plain else rich
 
         if reply.update:
             async with self._turn_to_edit(actor.message_id):

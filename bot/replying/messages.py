@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -10,8 +10,8 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.cards.markup import user
-from bot.cards.model import Art, Button, Card, Field, Form, Line
+from bot.cards.markup import escape, user
+from bot.cards.model import Art, Button, Card, Field, Footnote, Form
 from bot.export.files import File
 
 TEXT_LIMIT = 2000
@@ -26,6 +26,8 @@ class Look:
     embeds: bool
     emojis: Mapping[str, str] | None
     """None for plain cards."""
+    spell_out: Callable[[str], str] = str
+    """Turns mentions into names."""
 
 
 BARE = Look(embeds=False, emojis=None)
@@ -40,6 +42,7 @@ class Message:
     buttons: Sequence[Button]
     ping: int | None
     file: File | None
+    footer: str = ""
 
     def to_send(self) -> dict[str, Any]:
         parts = self._parts()
@@ -66,6 +69,7 @@ class Message:
             text = f"{mention}\n{self.text}" if mention and mention not in self.text else self.text
             return {"content": text or None, "embed": None, "view": view}
         embed = discord.Embed(description=self.text, colour=self.colour)
+        embed.set_footer(text=self.footer or None)
         if self.file and self.file.description:
             embed.set_image(url=f"attachment://{self.file.name}")
         return {"content": mention, "embed": embed, "view": view}  # an embed pings no one
@@ -74,15 +78,20 @@ class Message:
 def pages(card: Card, look: Look) -> list[Message]:
     """Nearly always one message. A card that is too long continues in another."""
     colour = card.tone.value if look.embeds and card.tone else None
-    limit = EMBED_LIMIT if colour else TEXT_LIMIT - _PING_ROOM
-    texts = _paginate([_text(line, look) for line in card.lines if line is not None], limit)
-    first = Message(texts[0], colour, card.buttons, card.ping, card.file)
+    lines = [_text(line, look) for line in card.lines if isinstance(line, str | Art)]
+    notes = [line.text for line in card.lines if isinstance(line, Footnote)]
+    if colour:
+        texts, footer = _paginate(list(map(look.spell_out, lines)), EMBED_LIMIT), "\n".join(notes)
+    else:
+        lines += (f"-# {escape(note)}" for note in notes)
+        texts, footer = _paginate(lines, TEXT_LIMIT - _PING_ROOM), ""
+    first = Message(texts[0], colour, card.buttons, card.ping, card.file, footer)
     return [first, *(Message(text, colour, (), None, None) for text in texts[1:])]
 
 
-def _text(line: Line, look: Look) -> str:
-    if not isinstance(line, Art):
-        return line or ""
+def _text(line: str | Art, look: Look) -> str:
+    if isinstance(line, str):
+        return line
     if look.emojis is not None:
         with suppress(KeyError):  # an emoji that has not been uploaded
             pictured = line.rich.format_map(look.emojis)

@@ -53,7 +53,7 @@ class Host:
         }
         self._started = []
 
-    async def _spawn(self, *arguments, **settings):
+    async def spawn(self, *arguments, **settings):
         process = await asyncio.create_subprocess_exec(
             sys.executable,
             "-m",
@@ -67,7 +67,7 @@ class Host:
         return self._started[-1]
 
     async def launch(self, discord, *kind, **settings):
-        return await self._spawn("tests.loopback.launch", str(discord.port), *kind, **settings)
+        return await self.spawn("tests.loopback.launch", str(discord.port), *kind, **settings)
 
     async def start(self, discord, *kind, **settings):
         """Launch the bot, and wait until it is connected."""
@@ -81,7 +81,7 @@ class Host:
 
     async def tenfold(self, verb, *arguments, **settings):
         """Run one of the verbs that need no Discord. Returns its status and output."""
-        process = await self._spawn("bot", verb, *map(str, arguments), **settings)
+        process = await self.spawn("bot", verb, *map(str, arguments), **settings)
         return await process.ended(), process.output
 
     async def aclose(self):

@@ -42,7 +42,9 @@ async def test_odds_of_an_action_follow_the_house_rules(game):
 
 async def test_odds_tables(world):
     roll = await world.ann.at(None).type("odds table", system="roll")
-    assert {"4 26.25 29.00 38.46 6.29", "10 3.89 7.41 30.66 58.04", "6 46.86"} <= set(rows(roll))
+    assert {"4 26.25 29.00 38.46 6.29", "10 3.89 7.41 30.66 58.04", "1 10.00 | 6 46.86"} <= set(
+        rows(roll)
+    )
     action = await world.ann.type("odds table", system="action")
     assert {
         "8 0.39 16.39 83.22",
@@ -63,7 +65,7 @@ async def test_stats_say_whether_the_spread_is_ordinary(game):
         await game.bo.roll(*[1] * 30)
 
     vera = await game.bo.type("stats", character="Vera")
-    assert "Times 5 5 5 5 5" in rows(vera)
+    assert "5 5 | 10 5" in rows(vera)
     assert "/roll Exceptional success 1\n/action Success 4" in vera.text
     assert "spread is ordinary" in chart_of(vera)
     assert "very unusual" in (await game.bo.type("stats")).text

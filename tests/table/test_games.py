@@ -87,9 +87,8 @@ async def test_the_table_at_a_glance(game):
         "Played in #table",
         "Bank: 0",
         "Open: 1 call, 2 complications",
-        "",
-        "Ilse · Willpower 3/3 · @Bo",
-        "Vera · Willpower 5/5 · @Ann",
+        "- Ilse · Willpower 3/3 · @Bo",
+        "- Vera · Willpower 5/5 · @Ann",
     ]
     assert "The Traitor · NPC" in (await game.sam.type("game show")).text
 

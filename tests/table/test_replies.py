@@ -90,7 +90,7 @@ async def test_a_roll_that_was_never_shown_is_in_the_log_and_can_be_pushed_there
     assert not (await game.ann.member.slash(game.channel, "roll", pool="2")).acknowledged
     await game.restart()
     log = await game.ann.type("log")
-    assert "Failure, margin -1 · 2 3" in log.text
+    assert "Failure, margin -1\nDice: 2 3" in log.text
     assert "· not shown" in log.text
     assert (
         "Dice: 2 3 | 6 6 6" in (await game.ann.press(log, "Push #1: 1 Willpower", 6, 6, 6)).public

@@ -1,0 +1,51 @@
+"""`make odds`: writes docs/odds.md from the code that answers `/odds table`."""
+
+from pathlib import Path
+
+from bot.cards.odds import action_rows, complication_rows, roll_rows
+from bot.play import chances
+from rules import DEFAULT_RULES, CoreRoll, push_odds
+from rules.odds import percent
+
+PAGE = Path(__file__).parents[2] / "docs" / "odds.md"
+
+INTRO = """\
+# Odds
+
+Exact, in percent, under Tenfold's default [house rules](rules.md). A half in the last place is
+rounded to even. `/odds` gives the same for any pool, under your game's rules. `make odds` writes
+this page.
+
+<img src="images/odds.png" width="340" alt="The odds of four dice, as a table and a bar chart">
+
+## Core Roll
+
+The columns are failure, then bare, comfortable and exceptional success. For a roll with Willpower,
+read three rows further down."""
+
+
+def table(title, rows):
+    header, *body = (f"| {' | '.join(row)} |" for row in rows)
+    return "\n".join([f"### {title}", "", header, "|" + "--:|" * len(rows[0]), *body])
+
+
+def page():
+    by_difficulty = chances.roll_table()
+    pools, strained = chances.action_table(DEFAULT_RULES)
+    pushes = ([str(n), percent(push_odds(CoreRoll((2,), n))[1])] for n in range(1, 7))
+    parts = [
+        INTRO,
+        *(table(f"Difficulty {odds[0].difficulty}", roll_rows(odds)) for odds in by_difficulty),
+        table("Complications", complication_rows(by_difficulty[0])),
+        table("What a push adds", [["At least this many successes", "Chance"], *pushes]),
+        "## Core Resolution",
+        f"The bands are `{DEFAULT_RULES.shown('bands')}`. Under strain, the one die gives the\n"
+        f"Storyteller a point {percent(strained.any_points)}% of the time. "
+        "“Both” is a high and a low match in one roll.",
+        *(table(title, rows) for title, rows in action_rows(pools).items()),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")

@@ -1,0 +1,37 @@
+"""An installed Tenfold works outside the checkout, with its migrations and data files."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+pytestmark = pytest.mark.install
+
+
+def run(*command, cwd):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_from_the_folder_a_wheel_and_a_git_url(tmp_path):
+    run(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
+    pip, python, tenfold = (
+        tmp_path / "venv" / "bin" / name for name in ("pip", "python", "tenfold")
+    )
+    run(pip, "wheel", "--no-deps", ROOT, cwd=tmp_path)
+    [wheel] = tmp_path.glob("tenfold-*.whl")
+
+    run(pip, "install", "-c", ROOT / "constraints.txt", ROOT, cwd=tmp_path)
+    bare = subprocess.run([tenfold, "demo"], cwd=tmp_path, capture_output=True, text=True)
+    assert (bare.returncode, "tenfold[demo]" in bare.stderr) == (1, True)
+
+    for source in (f"{ROOT}[demo]", f"{wheel}[demo]", f"tenfold[demo] @ git+{ROOT.as_uri()}"):
+        run(pip, "uninstall", "-y", "tenfold", cwd=tmp_path)
+        run(pip, "install", "-c", ROOT / "constraints.txt", source, cwd=tmp_path)
+        assert "Pushed from Failure" in run(tenfold, "demo", "--no-serve", cwd=tmp_path)
+        count = "from bot import emojis; print(len(emojis.pictures()))"
+        assert run(python, "-I", "-c", count, cwd=tmp_path) == "26\n"
