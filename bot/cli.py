@@ -5,6 +5,7 @@ import asyncio
 import io
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -88,5 +89,6 @@ def _demo(*, serve: bool, port: int | None) -> int:
         raise StartError(
             'the demo needs the extra tenfold[demo]. In the checkout, run: pip install ".[demo]"'
         ) from None
-    asyncio.run(stage.run(serve=serve, port=port))
+    with suppress(KeyboardInterrupt):  # the usual way to leave
+        asyncio.run(stage.run(serve=serve, port=port))
     return 0

@@ -80,7 +80,11 @@ def _folder(text: str | None) -> Path:
         return user_data_path("tenfold", appauthor=False)
     if not text.isprintable():  # in double quotes, the \t of C:\tenfold is a tab
         raise StartError("TENFOLD_DATA holds a control character. In .env, write it without quotes")
-    return Path(text).expanduser().absolute()
+    try:
+        os.fsencode(text)
+    except UnicodeError:
+        raise StartError("this locale cannot spell TENFOLD_DATA. Set LANG=C.UTF-8") from None
+    return Path(os.path.expanduser(text)).absolute()
 
 
 def _number(values: Mapping[str, str], name: str, *, default: int, least: int) -> int:

@@ -52,5 +52,5 @@ async def test_typing_a_roll_and_pushing_it_in_a_browser(host):
         await expect(card).to_contain_text(re.compile(rf"{successes} success(es)? against"))
 
     demo.process.send_signal(signal.SIGINT)
-    await demo.ended()
+    assert await demo.ended() == 0
     assert "Traceback" not in demo.output

@@ -79,7 +79,7 @@ def _roll(rules: HouseRules) -> list[Line]:
         f"- **Difficulty** 1 standard, 2 hard, 3 extreme, or up to {HIGHEST_DIFFICULTY}.†",
         "- **Margin** Successes minus difficulty. Below 0 is a Failure, 0 a Bare success, "
         "1-2 Comfortable, 3 or more Exceptional.",
-        "- **Failure** It works at a real cost, or fails with consequences: the Storyteller's call.",
+        "- **Failure** Success at a real cost, or consequences: the Storyteller's call.",
         "- **Complications** Each 1 allows a minor one, even on a success. A 1 cancels nothing.",
         "- **Willpower** Composure + Resolve. 1 point adds 3 dice, before or after the roll.",
         f"- **Pushing** A roll takes up to {rules.pushes_per_roll} Willpower, within "

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import logging
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
@@ -12,6 +13,8 @@ from bot.export.files import File
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+log = logging.getLogger(__name__)
+
 _EASEL = ThreadPoolExecutor(1, "chart")  # one, because matplotlib is not thread-safe
 
 _PAPER, _INK, _FAINT = "#232428", "#f2f3f5", "#4e5058"
@@ -19,8 +22,12 @@ _PAPER, _INK, _FAINT = "#232428", "#f2f3f5", "#4e5058"
 _STEPS = ("#7b3294", "#3f74c4", "#2fb3a2", "#a5d96a", "#fff3a6")
 
 
-async def draw(chart: Chart) -> File:
-    picture = await asyncio.get_running_loop().run_in_executor(_EASEL, _draw, chart)
+async def draw(chart: Chart) -> File | None:
+    try:
+        picture = await asyncio.get_running_loop().run_in_executor(_EASEL, _draw, chart)
+    except Exception:
+        log.exception("A chart could not be drawn")  # its card has the figures as text too
+        return None
     return File("chart.png", picture, chart.alt_text[:1024])
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import TypeAlias
 
 import aiohttp
@@ -74,7 +75,7 @@ class Courier:
                 self._acknowledged = True
         except _REFUSED as error:
             self._failed("an edit", error)
-            return await self.send(card, look)
+            return await self.send(replace(card, ping=None), look)
         await self._send_all(rest, card.private, self._respond)
         return None
 

@@ -18,17 +18,19 @@ log = logging.getLogger(__name__)
 async def every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:
     """Now and from then on, whatever goes wrong."""
     while True:
-        await attempt(job)
-        await asyncio.sleep(seconds)
+        worked = await attempt(job)
+        await asyncio.sleep(seconds if worked else max(seconds, 30))  # or it would flood the log
 
 
-async def attempt(job: Callable[[], Awaitable[None]]) -> None:
+async def attempt(job: Callable[[], Awaitable[None]]) -> bool:
     try:
         await job()
+        return True
     except StorageError as error:
         log.error("Upkeep failed: %s", error)
     except Exception:
         log.exception("Upkeep failed")
+    return False
 
 
 async def tidy_up(database: Database) -> None:

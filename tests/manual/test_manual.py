@@ -1,5 +1,6 @@
 """The manual says what the product does."""
 
+import doctest
 import re
 from pathlib import Path
 
@@ -41,3 +42,10 @@ def test_links_and_pictures_lead_somewhere():
     for path, text in PAGES.items():
         for target in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]+)', text):
             assert (path.parent / target).exists(), f"{path.name}: {target}"
+
+
+def test_the_library_example_runs():
+    failed, tried = doctest.testfile(
+        str(ROOT / "docs" / "architecture.md"), module_relative=False, encoding="utf-8"
+    )
+    assert (failed, tried) == (0, 7)

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 PNG = b"\x89PNG"
 
 
@@ -69,3 +72,15 @@ async def test_stats_say_whether_the_spread_is_ordinary(game):
     assert "/roll Exceptional success 1\n/action Success 4" in vera.text
     assert "spread is ordinary" in chart_of(vera)
     assert "very unusual" in (await game.bo.type("stats")).text
+
+
+async def test_the_figures_arrive_even_if_the_chart_fails(world, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
+    result = await world.ann.member.slash(world.channel, "odds roll", pool="4")
+    assert "93.75% to succeed" in result.response.embeds[0].description
+    assert "could not be drawn" in world.errors.lines.pop()
+
+
+def test_matplotlib_is_not_loaded_until_it_is_needed():
+    probe = "import sys, bot.cli; sys.exit('matplotlib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
