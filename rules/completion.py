@@ -1,5 +1,6 @@
 """Suggestions for a pool that is being typed."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,11 +10,11 @@ from rules.core_roll import check_pool
 from rules.errors import Refusal
 from rules.grammar import outline, parse_line, rate, term_start
 from rules.house import DEFAULT_RULES, HouseRules
-from rules.resolution import dice_for
+from rules.resolution import as_rolled, dice_for
 from rules.sheet import Sheet
 from rules.stakes import System
 from rules.terms import Vocabulary
-from rules.text import counted, key, tidy
+from rules.text import key, tidy
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,14 @@ def finishes(typed: str, words: Vocabulary) -> Iterator[str]:
         return
     start = term_start(body, words)
     partial = key(body[start:])
+    used = {
+        name
+        for word in re.split("[-+]", body[:start])
+        if word.strip()
+        for name in words.meant(word)
+    }
     for name in words.names if partial else (*words.sheet.saved, *words.sheet.traits):
-        if key(name).startswith(partial) and key(name) not in key(body[:start]):
+        if key(name).startswith(partial) and name not in used:
             yield f"{typed[:start]} {name}".strip()
 
 
@@ -66,12 +73,9 @@ def _label(text: str, system: System, sheet: Sheet | None, rules: HouseRules) ->
     size = rate(line.pool, sheet).size
     if system is System.ROLL:
         check_pool(size)
-        dice, remark = size, ""
-    else:
-        dice = dice_for(size, rules)
-        remark = " under strain" if size < dice else ", capped" if size > dice else ""
-    total = counted(dice, "die", "dice") + remark
+    dice = size if system is System.ROLL else dice_for(size, rules)
+    total = as_rolled(size, dice)
     stakes = f" vs {line.stakes}" if str(line.stakes) else ""
-    simple = line.pool.is_count and not remark
+    simple = line.pool.is_count and size == dice
     label = total + stakes if simple else f"{line.pool}{stakes}: {total}"
     return f"{label} # {line.intent}" if line.intent else label

@@ -15,7 +15,7 @@ from rules.errors import Refusal
 from rules.pool import Pool
 from rules.sheet import Sheet, find_name
 from rules.stakes import STAKE_KEYWORDS, STAKE_WORDS, Stakes, System, agreed
-from rules.terms import HIDDEN, Piece, Vocabulary, read_term
+from rules.terms import HIDDEN, Piece, Vocabulary, option_in_pool, read_term
 from rules.text import checked_note, key, keyboard_forms, within
 
 _KEYWORD = rf"(?:{'|'.join(STAKE_KEYWORDS)})(?![^\W\d])[.:=]? ?"
@@ -24,6 +24,14 @@ _FLAGS = re.IGNORECASE
 _AFTER_KEYWORD = re.compile(rf"(?<![^\W\d])(?:{_KEYWORD}){{1,2}}(.*)", _FLAGS)
 _STAKE_WORDS = re.compile(rf"{_WORD}(?:[ ,/]+{_WORD}){{0,2}}", _FLAGS)
 _ENDS_IN_STAKE_WORDS = re.compile(rf"(?<=[ )])({_STAKE_WORDS.pattern}) ?$", _FLAGS)
+_COUNT_AND_REASON = re.compile(r"(\d+|d10)\S* (?!(d|d10|die|dice)$)[^()]+", _FLAGS)
+_AFTER_HYPHEN = re.compile(r"(?<=[^\W\d])-([^\W\d]|\d\d)[^\s+(]*")
+# Discord takes `secret:True` for an option only if it was picked as one. Left in the pool, it
+# would pass for a reason or an intent, and the roll would be public.
+_OPTION = re.compile(
+    r"\b(secret|willpower|character|risk|consequence|price|intent|player) ?:", _FLAGS
+)
+_SWITCH = re.compile(r"\b(secret|willpower):(true|yes)\b", _FLAGS)
 # What a suggestion's label ends in. It is ignored, since the sheet decides.
 _TOTAL = re.compile(r": ?\d+ (?:die|dice)(?: under strain|, capped)? ?$", _FLAGS)
 
@@ -49,6 +57,8 @@ def parse_line(text: str, sheet: Sheet | None = None, *, skills: Iterable[str] =
     text = within(text, limits.POOL_TEXT, "A pool")
     words = Vocabulary(sheet or Sheet(), tuple(skills))
     body = _TOTAL.sub("", outline(text))
+    if option := _OPTION.search(body) or _SWITCH.search(text):
+        raise option_in_pool(option[1].lower())
     intent = checked_note(text[len(outline(text)) + 1 :], "An intent")
     terms_end, stakes = _cut_stakes(text, body, words)
     pieces = list(_pieces(text, body[:terms_end], words))
@@ -111,10 +121,23 @@ def _pieces(text: str, body: str, words: Vocabulary) -> Iterator[Piece]:
     start, sign = 0, 1
     for end in (*_signs(body, words), len(body)):
         if body[start:end].strip():
+            _refuse_hyphenated_reason(text, body, start, end)
             yield Piece.cut(text, body, start, end, sign)
         elif start:
             raise Refusal(f"A “{body[start - 1]}” has nothing after it.", "5 + 1")
         start, sign = end + 1, -1 if body[end : end + 1] == "-" else 1
+
+
+def _refuse_hyphenated_reason(text: str, body: str, start: int, end: int) -> None:
+    """`+ 1 rapid-fire` must not subtract Firearms, nor `+ 1 AK-47` 47 dice."""
+    rest = _AFTER_HYPHEN.match(body, end)
+    if rest and _COUNT_AND_REASON.fullmatch(body[start:end].strip()):
+        count, reason = body[start : rest.end()].split(maxsplit=1)
+        raise Refusal(
+            f"The hyphen in “{reason}” could be a minus. Put the reason in parentheses, or "
+            "spaces around the minus.",
+            f"{text[:start]} {count} ({reason}){text[rest.end() :]}".strip(),
+        )
 
 
 def _cut_stakes(text: str, body: str, words: Vocabulary) -> tuple[int, Stakes]:
@@ -138,7 +161,7 @@ def _cut_stakes(text: str, body: str, words: Vocabulary) -> tuple[int, Stakes]:
     term = body[start : ending.start()].strip()
     if not term:
         return len(body), Stakes()
-    if re.fullmatch(r"(\d+|d10)\S* (?!(d|d10|die|dice)$)[^()]+", term, _FLAGS):
+    if _COUNT_AND_REASON.fullmatch(term):
         count, reason = body[start:].split(maxsplit=1)
         raise Refusal(
             f"“{ending[1]}” could be the stakes, or a part of the reason.",

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from rules.house import STOCK_SKILLS
+
 
 @dataclass(frozen=True)
 class Term:
@@ -36,8 +38,13 @@ class Pool:
         terms = (replace(term, dice=None) if term.name else term for term in self.terms)
         return replace(self, terms=tuple(terms))
 
-    def without_reasons(self) -> Self:
-        return replace(self, terms=tuple(replace(term, reason=None) for term in self.terms))
+    def without_free_text(self) -> Self:
+        """No reasons, and no made-up Skill at 0, which can be any words at all."""
+        terms = (
+            Term(t.dice, t.name if t.dice or t.name in STOCK_SKILLS else None, None, t.sign)
+            for t in self.terms
+        )
+        return replace(self, terms=tuple(terms))
 
     def __str__(self) -> str:
         """The pool as it could be typed: `Dexterity 3 - 1 (rain)`."""

@@ -7,6 +7,7 @@ from enum import IntEnum
 from rules.bands import Band
 from rules.dice import Dice, Faces, check_faces, fair_dice
 from rules.house import DEFAULT_RULES, HouseRules
+from rules.text import counted
 
 HIGH_FACES = range(6, 11)
 STRAIN_FACES = range(1, 4)
@@ -118,6 +119,12 @@ class Action:
 def dice_for(pool: int, rules: HouseRules = DEFAULT_RULES) -> int:
     """How many dice are really rolled, after the cap or strain."""
     return max(1, min(pool, rules.pool_cap))
+
+
+def as_rolled(pool: int, dice: int) -> str:
+    """`4 dice`, `1 die under strain` or `10 dice, capped`."""
+    remark = " under strain" if pool < dice else ", capped" if pool > dice else ""
+    return counted(dice, "die", "dice") + remark
 
 
 def act(pool: int, rules: HouseRules = DEFAULT_RULES, dice: Dice = fair_dice) -> Action:

@@ -94,8 +94,8 @@ class Sheet:
         rating = self.traits.get(name, 0)
         if term.dice not in (None, rating):
             raise Refusal(
-                f"The sheet says {name} {rating}, not {term.dice}.",
-                name,
+                f"The sheet says {name} {rating}, not {term.dice}. Leave the number out, join it "
+                "with + or vs, or change the sheet.",
                 f"/character set traits:{name} {term.dice}",
             )
         return Term(rating, name, term.reason or (None if rating else UNTRAINED), term.sign)

@@ -9,9 +9,11 @@ from rules.house import ATTRIBUTES
 from rules.sheet import Sheet, find_name
 from rules.text import either, key, keyboard_forms, near_miss, tidy
 from rules.traits import (
+    ABBREVIATIONS,
     HIGHEST_RATING,
     WILLPOWER_WORDS,
     checked_term_name,
+    is_wordlike,
     run_together,
     traits_meant,
 )
@@ -19,7 +21,11 @@ from rules.traits import (
 EXAMPLE = "Dexterity 3, Firearms 3"
 
 _FILLED, _EMPTY = "●•⬤", "○◯◦"
-_ENTRY = re.compile(rf"([^\d:={_FILLED}{_EMPTY}]+)[:=]? ?(\d+|[{_FILLED}{_EMPTY}]+) ?")
+_ENTRY = re.compile(
+    rf"([^\d:=({_FILLED}{_EMPTY}]+)[:=]? ?\(?(\d+|[{_FILLED}{_EMPTY}]+)(?:/5)?\)?(?:\.(?!\d))? ?"
+)
+# Words around a name that are no part of it, as in `and dex to 3`, or on a copied sheet.
+_FILLER = re.compile(r"^(?:and|&|attributes|skills) |(?: to| is| at| -|\.) $", re.IGNORECASE)
 
 
 def parse_traits(text: str, sheet: Sheet | None = None) -> dict[str, int]:
@@ -50,7 +56,8 @@ def add_rating(traits: dict[str, int], name: str, rating: int) -> None:
 
 def format_traits(traits: Mapping[str, int]) -> str:
     """One trait a line, in a form that `parse_traits` reads back for the same sheet."""
-    return "\n".join(f"{name} {traits[name]}" for name in sorted(traits, key=sheet_order))
+    written = {name: f'"{name}"' if _FILLER.search(f"{name} ") else name for name in traits}
+    return "\n".join(f"{written[name]} {traits[name]}" for name in sorted(traits, key=sheet_order))
 
 
 def sheet_order(name: str) -> tuple[int, str]:
@@ -60,7 +67,8 @@ def sheet_order(name: str) -> tuple[int, str]:
 
 def _entries(text: str) -> Iterator[tuple[str, int]]:
     for chunk in re.split(r"[,;|·、\r\n]", keyboard_forms(text)):
-        chunk = re.sub(r"^[-*•] ", "", tidy(chunk))  # a pasted list's bullet
+        # A pasted list's bullet or heading.
+        chunk = re.sub(r"(?i)^[-*•] |^(attributes|skills)(:|$) ?", "", tidy(chunk))
         position = 0
         while position < len(chunk):
             entry = _ENTRY.match(chunk, position)
@@ -69,7 +77,12 @@ def _entries(text: str) -> Iterator[tuple[str, int]]:
                 raise Refusal(f"“{rest}” is not a trait followed by its rating.", EXAMPLE)
             rating = entry[2]
             dots = sum(dot in _FILLED for dot in rating)
-            yield entry[1].strip(), int(rating) if rating.isdecimal() else dots
+            name = _FILLER.sub("", entry[1]).strip()
+            if not name or not is_wordlike(name.strip('"') or name):
+                raise Refusal(
+                    f"“{entry[0].strip()[: limits.NAME]}” is not a trait and its rating.", EXAMPLE
+                )
+            yield name, int(rating) if rating.isdecimal() else dots
             position = entry.end()
 
 
@@ -84,7 +97,7 @@ def _trait_name(word: str, rating: int, known: list[str]) -> str:
     name = _new_skill(word)
     if halves := run_together(word, known):
         meant = [f"{halves[0]} 2, {halves[1]}"]
-    elif not meant and (close := near_miss(word, known)):
+    elif not meant and (close := _attribute_among(word) or near_miss(word, known)):
         meant = [close]
     if meant:
         raise Refusal(
@@ -93,6 +106,12 @@ def _trait_name(word: str, rating: int, known: list[str]) -> str:
             f'"{name}" {rating}',
         )
     return name
+
+
+def _attribute_among(words: str) -> str | None:
+    """`set dex` is far more likely Dexterity than a new Skill."""
+    named = {key(attribute): attribute for attribute in ATTRIBUTES} | ABBREVIATIONS
+    return next((named[word] for word in key(words).split() if word in named), None)
 
 
 def _new_skill(word: str) -> str:

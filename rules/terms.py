@@ -18,14 +18,23 @@ from rules.errors import Refusal
 from rules.house import LARGEST_POOL
 from rules.pool import Term
 from rules.sheet import Sheet, find_name
-from rules.stakes import STAKE_WORDS
-from rules.text import checked_note, either, key, near_miss
-from rules.traits import WILLPOWER_WORDS, checked_term_name, is_wordlike, run_together, traits_meant
+from rules.stakes import STAKE_KEYWORDS, STAKE_WORDS
+from rules.text import checked_note, either, key, keyboard_forms, near_miss
+from rules.traits import (
+    ABBREVIATIONS,
+    WILLPOWER_WORDS,
+    checked_term_name,
+    is_wordlike,
+    run_together,
+    traits_meant,
+)
 
 HIDDEN = "\0"  # stands in for the text between parentheses
 
 _COUNT = re.compile(r"(?:(\d+)(?: ?(?:d10s?|dice|die|d))?|d10)(?: (.+))?", re.IGNORECASE)
 _OTHER_DICE = re.compile(r"\d* ?d\d+\b", re.IGNORECASE)
+_DIFFICULTY = re.compile(rf"(?:v|against|{'|'.join(STAKE_KEYWORDS)})\W* ?(\d+)", re.IGNORECASE)
+_JOINED = re.compile(r"(.+?)(?: and | plus | ?[&/] ?)(.+)", re.IGNORECASE)
 _TRAIT = re.compile(r"(\D+?) ?(\d+)?")
 
 
@@ -81,10 +90,15 @@ class Piece:
 
 
 def read_term(piece: Piece, words: Vocabulary) -> Term:
+    reason = keyboard_forms(piece.reason or "")
+    if _DIFFICULTY.fullmatch(reason) or re.fullmatch(r"[-+] ?\d+", reason):
+        raise Refusal(
+            f"In parentheses, “{reason}” would be only a note. Leave them out.", "6 - 2", "6 vs 2"
+        )
     if count := _COUNT.fullmatch(piece.words):
         dice = _checked_number(count[1] or "1")
-        reason = _bare_reason(piece, dice, count[2], words) if count[2] else piece.reason
-        return Term(dice, reason=reason, sign=piece.sign)
+        why = _bare_reason(piece, dice, count[2], words) if count[2] else piece.reason
+        return Term(dice, reason=why, sign=piece.sign)
     if _OTHER_DICE.match(piece.words) and not re.match(r"\d*d10\b", piece.words, re.IGNORECASE):
         raise piece.refusal("Tenfold rolls only d10s.", "5d10")
     trait = _TRAIT.fullmatch(piece.words)
@@ -117,17 +131,26 @@ def _bare_reason(piece: Piece, dice: int, reason: str, words: Vocabulary) -> str
         )
     if _OTHER_DICE.match(reason):
         raise piece.refusal("Tenfold rolls only d10s.", f"{dice}d10")
-    _refuse_willpower(reason)
+    if difficulty := _DIFFICULTY.fullmatch(reason):
+        raise piece.refusal("A difficulty follows “vs”.", f"{dice} vs {difficulty[1]}")
+    _refuse_options(reason)
     enclosed = f"{dice} ({reason})"
-    if len(words.meant(reason)) == 1 or run_together(reason, words.traits):
+    if (len(reason) > 2 and len(words.meant(reason)) == 1) or run_together(reason, words.traits):
         added = " + ".join(run_together(reason, words.traits) or [reason])
         raise piece.refusal(
             f"“{reason}” is on sheets: add it with a +, or put it in parentheses as a reason.",
             f"{dice} + {added}",
             enclosed,
         )
-    if all(word in STAKE_WORDS for word in re.split("[ ,/]+", key(reason))):
-        raise Refusal("Stakes come once, after all the dice.", "6 + 1 hard", "4 - 1 dire serious")
+    stakes = [word in STAKE_WORDS for word in re.findall(r"\w+", key(reason))]
+    # `- 1 dire wolf` is a reason. `6 hard shot` and `- 1 dire serious fall` may well not be.
+    if stakes[:1] == [True] and (all(stakes[:2]) or not piece.before):
+        raise Refusal(
+            "Stakes come once, after all the dice, and your intent after a #. "
+            f"If “{reason}” is a reason, put it in parentheses.",
+            "6 + 1 hard # Take the shot",
+            f"{piece.before}{enclosed}{piece.after}",
+        )
     if piece.reason or reason[0] in string.punctuation or re.search(r"\d", reason):
         raise piece.refusal(
             f"“{piece.words}” is unclear. Join terms with + or -, and put a reason in parentheses.",
@@ -137,33 +160,48 @@ def _bare_reason(piece: Piece, dice: int, reason: str, words: Vocabulary) -> str
 
 
 def _name(piece: Piece, word: str, rating: int | None, words: Vocabulary) -> str:
-    _refuse_willpower(word)
     meant = words.meant(word)
+    if not find_name(word, words.names):
+        _refuse_options(word)
     if len(meant) > 1:
         raise piece.refusal(f"“{word}” could be {either(meant[:8])}.", meant[0])
     if meant:
         if meant[0] in words.sheet.saved and (rating is not None or piece.reason):
             raise piece.refusal(f"{meant[0]} is a saved pool, and stands by itself.", meant[0])
         return meant[0]
-    if halves := run_together(word, words.names):
+    joined = _JOINED.fullmatch(word)
+    if halves := run_together(" ".join(joined.groups()) if joined else word, words.names):
         raise piece.refusal("Put a + between two traits.", " + ".join(halves))
     if close := near_miss(word, words.names):
         raise piece.refusal(f"There is no trait “{word}”. Did you mean {close}?", close)
+    first, _, rest = word.partition(" ")
+    if rating is None and rest and find_name(first, [*words.names, *ABBREVIATIONS]):
+        raise piece.refusal(
+            f"There is no trait “{word}”. What you are doing goes last, after a #.",
+            f"{first} # {rest}",
+        )
     if rating == 0:
         name = checked_term_name(word)
         return name[0].upper() + name[1:] if name.isascii() else name
     raise piece.refusal(
-        f"There is no trait “{word}” on the sheet. For an untrained Skill, write 0 after it. "
+        f"There is no trait or saved pool “{word}”. For an untrained Skill, write 0 after it. "
         "For a modifier, write its dice first.",
         f"{word} 0",
         f"{rating or 1} ({word})",
     )
 
 
-def _refuse_willpower(word: str) -> None:
-    if key(word) in WILLPOWER_WORDS:
-        raise Refusal(
-            "Willpower is not a part of the pool. Use the willpower option of /roll to spend it "
-            "first, or the button on the card once you have seen the dice.",
-            "/roll 6 willpower:True",
-        )
+def _refuse_options(text: str) -> None:
+    words = re.findall(r"\w+", key(text))
+    if set(words) & set(WILLPOWER_WORDS):
+        raise option_in_pool("willpower")
+    if words[-1:] in (["secret"], ["secretly"]):
+        raise option_in_pool("secret")
+
+
+def option_in_pool(name: str) -> Refusal:
+    button = " Or press the card's button, once you have seen the dice." * (name == "willpower")
+    return Refusal(
+        f"The {name} option is not a part of the pool. Finish the pool, then pick {name} from "
+        f"the command's options.{button}"
+    )

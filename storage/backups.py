@@ -4,7 +4,7 @@ import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -54,23 +54,31 @@ def copy(database: Path, target: Path) -> Path:
 def restore(backup: Path, database: Path) -> Path | None:
     """Put a backup in the database's place, and return where the replaced file was kept."""
     refuse_if_in_use(database)
-    incoming = database.with_name("restoring.db")
+    incoming, used = database.with_name("restoring.db"), _last_ids(database)
     with _draft_of(backup, incoming) as draft:
         draft.execute("DELETE FROM memos")  # so that the commands are sent to Discord again
         for table in ("games", "characters", "calls", "rolls"):
             found = draft.execute("SELECT seq FROM sqlite_sequence WHERE name = ?", [table])
-            last = (found.fetchone() or [0])[0]
+            last = max(*(found.fetchone() or [0]), used.get(table, 0))
             draft.execute("DELETE FROM sqlite_sequence WHERE name = ?", [table])
             draft.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", [table, last + _ID_GAP])
-    kept = folder_for(database) / f"replaced-{_now()}.db" if database.exists() else None
+    kept = folder_for(database) / f"replaced-{_now()}.db"
     folder_for(database).mkdir(exist_ok=True)
     # The old log must go with the old file, or SQLite would replay it into the backup.
     for suffix in ("", "-wal", "-shm"):
         part = Path(f"{database}{suffix}")
         if part.exists():
-            part.replace(f"{kept}{suffix}") if kept else part.unlink()
+            part.replace(f"{kept}{suffix}")
     incoming.replace(database)
-    return kept
+    return kept if kept.exists() else None
+
+
+def _last_ids(database: Path) -> dict[str, int]:
+    """Each table's counter, if the file can still be read."""
+    if database.exists():
+        with suppress(sqlite3.Error), closing(sqlite3.connect(database)) as connection:
+            return dict(connection.execute("SELECT name, seq FROM sqlite_sequence"))
+    return {}
 
 
 @contextmanager
@@ -114,4 +122,4 @@ def refuse_if_in_use(database: Path) -> None:
 
 
 def _now() -> str:
-    return f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}"
+    return f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}"

@@ -3,13 +3,13 @@
 from collections.abc import AsyncIterator
 from dataclasses import replace
 
-from sqlalchemy import select
+from sqlalchemy import exists, or_, select
 
 from rules import System
 from rules.house import load_rules
 from storage import codec
 from storage.records import Call, Closed, Helper
-from storage.schema import calls, helpers
+from storage.schema import calls, helpers, rolls
 from storage.transaction import AnyRow, Condition, Tx
 
 
@@ -57,7 +57,10 @@ async def set_message(tx: Tx, call: Call, message_id: int | None) -> None:
 
 
 async def count_open(tx: Tx, game_id: int) -> int:
-    return await tx.count(calls, calls.c.game_id == game_id, calls.c.closed.is_(None))
+    """Those that someone could still answer."""
+    answered = exists().where(rolls.c.call_id == calls.c.id, ~rolls.c.voided)
+    waiting = or_(calls.c.player_id.is_(None), ~answered)
+    return await tx.count(calls, calls.c.game_id == game_id, calls.c.closed.is_(None), waiting)
 
 
 async def close(tx: Tx, game_id: int, why: Closed, channel_id: int | None = None) -> int:

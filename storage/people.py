@@ -1,6 +1,6 @@
 """Everything that is stored about one user, on every server: finding it and forgetting it."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 
 from sqlalchemy import and_, bindparam, or_, select
 
@@ -53,7 +53,7 @@ async def forget(tx: Tx, user_id: int) -> None:
 
     theirs = rolls.c.user_id == user_id
     await tx.delete(rolls, theirs, rolls.c.game_id.is_(None))  # no game's records need these
-    await _blank_roll_texts(tx, theirs)
+    await _blank_roll_texts(tx, theirs, _size_alone)
     await tx.update(
         rolls,
         theirs,
@@ -79,21 +79,19 @@ async def _forget_calls(tx: Tx, user_id: int) -> None:
     theirs = table.c.user_id == user_id
     # The answers to a call hold copies of its text.
     answers = rolls.c.call_id.in_(select(table.c.id).where(theirs))
-    await _blank_roll_texts(tx, and_(rolls.c.call_id.is_not(None), answers))
+    await _blank_roll_texts(tx, and_(rolls.c.call_id.is_not(None), answers), Pool.without_free_text)
     closed = {"closed": Closed.DELETED, "message_id": None}
     await tx.update(table, theirs, user_id=None, intent=None, price=None, pool=None, **closed)
     await tx.update(table, table.c.player_id == user_id, player_id=None, **closed)
 
 
-async def _blank_roll_texts(tx: Tx, where: Condition) -> None:
-    """A pool's reasons and Skills are text too, so only its size is kept."""
-    async for page in tx.pages(select(rolls.c.id, rolls.c.pool_size).where(where), rolls.c.id):
-        blanks = [
-            {"roll": roll_id, "pool": _bare(size), "intent": None, "price": None}
-            for roll_id, size in page
-        ]
+async def _blank_roll_texts(tx: Tx, where: Condition, keep: Callable[[Pool], Pool]) -> None:
+    async for page in tx.pages(select(rolls.c.id, rolls.c.pool).where(where), rolls.c.id):
+        pools = {roll_id: codec.dump_pool(keep(codec.load_pool(pool))) for roll_id, pool in page}
+        blanks = [{"roll": n, "pool": p, "intent": None, "price": None} for n, p in pools.items()]
         await tx.run_for_each(_SET_POOL, blanks)
 
 
-def _bare(size: int) -> str:
-    return codec.dump_pool(Pool((Term(abs(size), sign=-1 if size < 0 else 1),)))
+def _size_alone(pool: Pool) -> Pool:
+    """The names of their Skills are their text too."""
+    return Pool((Term(abs(pool.size), sign=-1 if pool.size < 0 else 1),))

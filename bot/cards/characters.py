@@ -114,7 +114,7 @@ def traits_changed(change: SheetChange) -> Reply:
     cards = [Card(lines, private=True)]
     if before.max_willpower != after.max_willpower:
         said = f"{_name(after)}'s sheet has changed. {phrases.willpower(after)}"
-        cards.append(Card([said], None, private=after.npc))
+        cards.append(Card([said], None, private=change.npc))
     return Reply(cards)
 
 

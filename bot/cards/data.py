@@ -35,9 +35,9 @@ def user_export(files: Sequence[File]) -> Reply:
 
 def confirm_forget(user_id: int) -> Card:
     question = (
-        "Forget you, on every server? Your characters, your Storyteller seats and all the text "
-        "you gave Tenfold are deleted. Your dice and amounts stay in each game's records, without "
-        "your id. This cannot be undone: `/privacy export` gives you a copy first."
+        "Forget you, on every server? Your characters, Storyteller seats, intents, prices and "
+        "reasons are deleted. Your dice and amounts stay in each game's records, without your id, "
+        "and games keep their names. This cannot be undone: `/privacy export` gives a copy first."
     )
     return notices.confirm(question, "Forget me", Press.FORGET.id(user_id))
 

@@ -90,7 +90,7 @@ def complications(found: Complications) -> Card:
 
 
 def recap(scene: Recap) -> Card:
-    moments = [f"{_brief(roll)}: {escape(roll.outcome)}" for roll in scene.latest]
+    moments = [f"- {dotted(_brief(roll), escape(roll.outcome))}" for roll in scene.latest]
     lapsed = [
         counted(number, what)
         for number, what in ((scene.complications, "unused complication"), (scene.calls, "call"))

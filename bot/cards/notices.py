@@ -45,3 +45,4 @@ FAILED_AFTER_SAVING = note(
 RESTARTING = note("Tenfold is restarting. Nothing was rolled or changed: try again in a moment.")
 FORM_TOO_LATE = note("The form took too long to open. Please try again.")
 RESULT_FOLLOWS = note("That took a moment. The result follows.")
+UPLOAD_FAILED = note("Discord refused a file, so this is incomplete. Please try again.")

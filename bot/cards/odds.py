@@ -8,6 +8,7 @@ from bot.cards.markup import aside, clip, dotted, escape, folded, grid, heading
 from bot.cards.model import Bars, Card, Chart, Footnote, Line
 from rules import ActionOdds, Outcome, Pool, Quality, RollOdds, Row
 from rules.odds import decimals, percent
+from rules.resolution import as_rolled
 from rules.stakes import DIFFICULTIES
 from rules.text import counted
 
@@ -61,19 +62,16 @@ def roll(pool: Pool, odds: Sequence[RollOdds]) -> Card:
 
 def _sized(pool: Pool, dice: int) -> str:
     is_plain = pool.is_count and pool.size == dice
-    return dotted(phrases.pool(pool), None if is_plain else counted(dice, "die", "dice"))
+    return dotted(phrases.pool(pool), None if is_plain else as_rolled(pool.size, dice))
 
 
 def action(pool: Pool, odds: ActionOdds) -> Card:
-    remark = (
-        " under strain" if pool.size < odds.dice else ", capped" if pool.size > odds.dice else ""
-    )
     strongest = [
         [label, *(percent(odds.strongest[row, quality]) for quality in Quality)]
         for row, label in _ROWS.items()
     ]
     lines: list[Line] = [
-        heading(_sized(pool, odds.dice) + remark),
+        heading(_sized(pool, odds.dice)),
         *(f"**{percent(chance)}%** {escape(band.name)}" for band, chance in odds.bands.items()),
         f"High match {percent(odds.high_match)}% · Low match {percent(odds.low_match)}% · "
         f"Both {percent(odds.both_matches)}%",
@@ -84,7 +82,7 @@ def action(pool: Pool, odds: ActionOdds) -> Card:
         qualities = [quality.label.title() for quality in Quality]
         lines += [aside("The strongest high match"), grid([["%", *qualities], *strongest])]
     names = _band_labels(odds)
-    title = counted(odds.dice, "die", "dice") + remark
+    title = as_rolled(pool.size, odds.dice)
     events = [odds.high_match, odds.low_match, odds.any_points]
     panels = [
         Bars(title, names, [("", _bars(odds.bands.values()))]),

@@ -101,7 +101,8 @@ def _core_roll(view: RollView, result: CoreRoll) -> Iterator[Line]:
 def _action(view: RollView, result: Action) -> Iterator[Line]:
     roll = view.roll
     stakes = phrases.stakes(roll.stakes, roll.price)
-    avoided = not result.band.costly and (roll.price or roll.stakes.consequence)
+    has_stars = any(band.costly for band in roll.rules.bands)  # without any, the table decides
+    avoided = has_stars and not result.band.costly and (roll.price or roll.stakes.consequence)
     yield dotted(f"Highest die {result.highest}", stakes + (" (avoided)" if avoided else ""))
     yield faces.dice_line(result)
     if result.strained:

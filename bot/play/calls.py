@@ -30,7 +30,7 @@ async def call(visit: Visit, request: Request, player_id: int | None) -> CallVie
             if term.name and term.dice:
                 raise Refusal(
                     f"Leave the rating off {term.name}: each player rolls their own.",
-                    str(line.pool.unrated()),
+                    "dex + firearms vs 2",
                 )
         if request.system is System.ROLL and not any(term.name for term in line.pool.terms):
             check_pool(line.pool.size)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.play import sight, views
 from bot.play.views import CallView, RollView
 from bot.play.visit import Table, Visit, not_storyteller
-from rules import Refusal, Stakes
+from rules import Refusal, Stakes, System
 from rules.text import checked_note, keyboard_forms
 from storage import ledgers, rolls, rulings
 from storage.records import Cause, Entry, Roll, Ruling, RulingKind
@@ -56,7 +56,13 @@ async def amend(visit: Visit, which: str | None, stated: Stakes) -> Ruled:
         )
     async with visit.change() as table:
         roll = await _target(table, which)
-        stated.check_for(roll.system)
+        is_core_roll = roll.system is System.ROLL
+        if (stated.risk or stated.consequence) if is_core_roll else stated.difficulty:
+            has = "a difficulty" if is_core_roll else "a risk and a consequence"
+            example = "difficulty:2" if is_core_roll else "risk:dire"
+            raise Refusal(
+                f"A roll made with /{roll.system} has only {has}.", f"/fix amend {example}"
+            )
         stakes = Stakes(
             stated.difficulty or roll.stakes.difficulty,
             stated.risk or roll.stakes.risk,
@@ -131,7 +137,7 @@ async def _on_message(table: Table, message_id: int) -> Roll | None:
 
 async def _checked(table: Table, roll: Roll | None) -> Roll:
     """Rights come from the roll's own game, wherever the command was typed."""
-    unknown = Refusal("That is no roll of a game that you run.", "/log")
+    unknown = Refusal("That is no roll, or no roll's card, in a game that you run.", "/log")
     if roll is None or roll.server_id != table.actor.server_id:
         raise unknown
     game = await table.game(roll.game_id)

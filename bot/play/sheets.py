@@ -18,11 +18,13 @@ from storage.records import Character
 class SheetChange:
     before: Character
     after: Character
+    npc: bool
+    """Whether it counts as one: only a Storyteller of its home has NPCs."""
 
 
 async def _save(table: Table, character: Character, sheet: Sheet) -> SheetChange:
     saved = await ledgers.save_sheet(table.tx, character, sheet, table.game_id, table.actor.stamp)
-    return SheetChange(character, saved)
+    return SheetChange(character, saved, character.npc and await table.runs(character.home_id))
 
 
 async def _change(visit: Visit, name: str | None, how: Callable[[Sheet], Sheet]) -> SheetChange:

@@ -21,7 +21,7 @@ async def roll_as_seen(table: Table, roll: Roll, *, private: bool) -> Roll:
     roll = table.venue.deliveries.up_to_date(roll)
     if await _may_read(table, roll.stamp, roll.game_id, private):
         return roll
-    return replace(roll, intent=None, price=None, pool=roll.pool.without_reasons())
+    return replace(roll, intent=None, price=None, pool=roll.pool.without_free_text())
 
 
 async def entry_as_seen(table: Table, entry: Entry) -> Entry:

@@ -57,6 +57,8 @@ async def restore(
     async with visit.change() as table:
         if key(name or "") == cast.EVERYONE:
             chosen = await cast.roster(table, table.own_game_here().id, npcs=False)
+        elif name is None and table.seat.storyteller and not table.seat.active:
+            raise Refusal("Say whose Willpower.", f"/willpower restore character:{cast.EVERYONE}")
         else:
             chosen = [await _tracked(table, name)]
         changes = []
@@ -66,7 +68,11 @@ async def restore(
                 restored = await ledgers.move_willpower(table.tx, character, entry)
                 changes.append(Change(restored, entry.amount))
         if not changes:
-            raise Refusal("There is nothing to restore: Willpower is already full.")
+            raise Refusal(
+                "There is nothing to restore: Willpower is already full."
+                if chosen
+                else "No characters are at home in this game yet."
+            )
         return Changes(changes, reason)
 
 

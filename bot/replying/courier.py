@@ -53,6 +53,12 @@ class Courier:
         if self._deferring:
             await self._deferring
 
+    async def defer_now(self) -> None:
+        """Before an upload, which may itself take longer than the deadline."""
+        await self.stop_clock()
+        if not self._acknowledged:
+            await self._defer()
+
     async def show(self, form: Form) -> None:
         await self.stop_clock()
         if self._acknowledged:  # a form can only be a first response

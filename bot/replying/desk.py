@@ -88,11 +88,16 @@ class Desk:
             if replacement and reply.update.roll_id:
                 self.venue.deliveries.note(actor.server_id, reply.update.roll_id, replacement)
         for card in reply.cards:
+            if card.file:
+                await courier.defer_now()
             if card.chart and rights.attach_files and not visit.plain:
                 card = replace(card, file=await charts.draw(card.chart))
             message_id = await courier.send(card, look)
             if card.roll_id:
                 self.venue.deliveries.note(actor.server_id, card.roll_id, message_id)
+            if card.file and message_id is None:
+                await courier.send(notices.UPLOAD_FAILED, BARE)
+                break
         for edit in reply.edits:
             async with self._turn_to_edit(edit.message_id):
                 await courier.edit(edit, look)

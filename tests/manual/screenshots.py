@@ -15,14 +15,14 @@ from tests import browser
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 
-# Each picture in the manual, by some words on its card.
+# Each picture in the manual is of the first card that holds these words.
 MANUAL = {
     "roll": "Take the shot",
     "push": "Pushed from Failure",
     "failure": "Storyteller's call",
     "action": "Talent available",
-    "call": "Who is following?",
-    "odds": "to succeed",
+    "call": "Vera: Failure",
+    "odds": "% to succeed",
     "stats": "fair die averages",
     "game": "Played in",
     "recap": "The scene ends",
@@ -109,4 +109,4 @@ if __name__ == "__main__":
     else:
         cards = asyncio.run(take([browser.PHONE]))[browser.PHONE]
         for name, words in MANUAL.items():
-            (IMAGES / f"{name}.png").write_bytes([png for text, png in cards if words in text][-1])
+            (IMAGES / f"{name}.png").write_bytes(next(png for text, png in cards if words in text))

@@ -25,7 +25,9 @@ pools = typing(
     "0 1 5 10 99 ５ ² + + - - – ( ) # : / . d d10 dice vs dc hard dire dıre serious dex fire in "
     "shoot sleight-of-hand rain wp"
 )
-sheets = typing('0 3 5 6 ● ○ , ; : = " - \n dex firearms Firarms falconry ß İ ǆ wp')
+sheets = typing(
+    '0 3 5 6 ● ○ , ; : = " - \n dex firearms Firarms falconry ß İ ǆ wp and to skills . ( )'
+)
 values = typing("1 5 10 ² - – , ; + * to Bad Good 1-5 6-10 default plain")
 thorough = settings(max_examples=600)
 

@@ -20,7 +20,21 @@ def refusal(text, sheet=VERA):
     [
         (5, ["5", " 5 ", "5d10", "5D10", "5d", "5 dice", "５", "+5", "5 d10", "5\u00a0dice"]),
         (1, ["d10", "1 die", "1 - 2 + 2"]),
-        (4, ["3 + 2 - 1", "3+2-1", "6−2", "6–2", "６－２", "-1 + 5", "inti + dex", "dex+d10"]),
+        (
+            4,
+            [
+                "3 + 2 - 1",
+                "3+2-1",
+                "5 dice-1",
+                "5+1 rope-2 storm",
+                "6−2",
+                "6–2",
+                "６－２",
+                "-1 + 5",
+                "inti + dex",
+                "dex+d10",
+            ],
+        ),
         (6, ["dex+fire", "DEXTERITY + Firearms", "Dexterity 3 + Firearms 3", "dex3+firearms3"]),
         (5, ["dex + animal handling", "dex + anim", "int + firearms", "composure + resolve"]),
         (3, ["dex + larceny", "dex + falconry 0", "Dexterity 3 + Larceny 0 (untrained)"]),
@@ -107,6 +121,24 @@ def test_the_intent_is_kept_whole():
         ("6 + wp", ["willpower option", "button"]),
         ("6 + willpower", ["willpower option", "button"]),
         ("6 + 3 willpower", ["willpower option"]),
+        ("6 with willpower", ["willpower option"]),
+        ("6 willpower:True", ["willpower option"]),
+        ("6 secret", ["secret option"]),
+        ("2 secret:True # steal", ["secret option"]),
+        ("2 # steal secret:True", ["secret option"]),
+        ("6 character:Other", ["character option"]),
+        ("dex + 1 rapid-fire # Go", ["could be a minus", "| dex + 1 (rapid-fire) # Go"]),
+        ("4 + 1 AK-47", ["| 4 + 1 (AK-47)"]),
+        ("6 - 1 off-hand vs 2", ["| 6 - 1 (off-hand) vs 2"]),
+        ("6 hard shot", ["after a #", "| 6 (hard shot)"]),
+        ("6 hard.", ["after all the dice"]),
+        ("4 - 1 dire serious: a fall", ["after a #"]),
+        ("6 (vs 2)", ["only a note"]),
+        ("dex + firearms (-2)", ["only a note"]),
+        ("6 against 2", ["| 6 vs 2"]),
+        ("dex and firearms", ["| dex + firearms"]),
+        ("dex/firearms", ["| dex + firearms"]),
+        ("dex+firearms shoot the guard", ["| dex+firearms # shoot the guard"]),
         ("9999999", ["30 dice"]),
         ("9" * 250, ["30 dice"]),
         ("4 - 2 injury severe", ["4 - 2 injury vs severe", "4 - 2 (injury severe)"]),
@@ -207,3 +239,7 @@ def test_suggestions_finish_the_last_term():
         "Dexterity + Intimidation: 4 dice",
         "Dexterity + Investigation: 3 dice",
     ]
+
+
+def test_a_trait_in_use_is_not_suggested_again():
+    assert "dex + Dexterity" not in [c.text for c in complete("dex + ", System.ROLL, VERA)]

@@ -18,6 +18,10 @@ from tests.rules.vera import VERA
         "- Dexterity 3\n- Firearms\t3",
         "dex３，fire３",
         "dex 3, Dexterity 3, firearms 3,",
+        "dex to 3 and firearms to 3.",
+        "Attributes Dexterity 3 Skills Firearms 3",
+        "Attributes:\nDex. 3/5\nSkills\nFirearms (3)",
+        "Dexterity - 3, and Firearms - 3",
     ],
 )
 def test_the_same_sheet(text):
@@ -29,6 +33,8 @@ def test_the_same_sheet(text):
     [
         ("Firarms 3", "Did you mean Firearms"),
         ("in 3", "Intelligence, Intimidation or Investigation"),
+        ("set dex 3", "Did you mean Dexterity"),
+        ("Dexterity +1", "its rating"),
         ("dex firearms 3", "Did you mean"),
         ("Firearms 3, Dexterity 6", "1 to 5"),
         ("Dexterity 0", "1 to 5"),
@@ -36,8 +42,8 @@ def test_the_same_sheet(text):
         ("dex 3, Dexterity 2", "twice"),
         ("falconry 1, FALCONRY 2", "twice"),
         ("Dexterity", "its rating"),
-        ("Dexterity -1", "could not be typed"),
-        ("Dexterity 2.5", "could not be typed"),
+        ("Dexterity -1", "its rating"),
+        ("Dexterity 2.5", "its rating"),
         ("Willpower 5", r"Composure \+ Resolve"),
         ("Hard 2", "something else"),
         ("x" * 51 + " 1", "50 characters"),
@@ -51,8 +57,8 @@ def test_refused_whole(text, says):
 
 
 def test_a_sheet_may_add_any_skill_and_quotes_insist_on_a_near_miss():
-    traits = parse_traits('animal handling 2, “Firarms” 3, "Fire" 1, 剣道 4')
-    assert traits == {"Animal Handling": 2, "Firarms": 3, "Fire": 1, "剣道": 4}
+    traits = parse_traits('animal handling 2, “Firarms” 3, "Fire" 1, 剣道 4, "Look At" 1')
+    assert traits == {"Animal Handling": 2, "Firarms": 3, "Fire": 1, "剣道": 4, "Look At": 1}
     assert parse_traits(format_traits(traits), Sheet(traits)) == traits
 
 

@@ -109,3 +109,14 @@ async def test_a_bad_backup_is_not_restored(database, tmp_path, content):
     with pytest.raises(StorageError, match=r"bad\.db"):
         backups.restore(tmp_path / "bad.db", database.path)
     assert await names(database) == ["a"]
+
+
+@sqlite_only
+async def test_restoring_one_backup_twice_reuses_no_id(database):
+    backup, ids = backups.manual(database.path), []
+    for _ in range(2):
+        await database.aclose()
+        backups.restore(backup, database.path)
+        async with database.write(1) as tx:
+            ids.append((await characters.create(tx, 1, 1, "Vera", npc=False)).id)
+    assert ids == [1_000_001, 2_000_002]

@@ -132,3 +132,17 @@ async def test_a_manager_staffs_a_game_left_without_a_storyteller(played):
     await played.manager.type("game storyteller add", user=played.bo)
     assert "Bank: 1" in (await played.bo.type("bank add", amount=1)).text
     assert (await played.bo.type("game export")).files
+
+
+async def test_a_refused_upload_is_said_and_not_passed_over(game):
+    game.env.inject_error(
+        "PATCH", "/webhooks/*/messages/@original", status=413, code=40005, times=2
+    )
+    exported = await game.sam.type("game export")
+    assert (exported.files, "incomplete" in exported.private) == ({}, True)
+
+
+async def test_forgetting_a_storyteller_leaves_the_players_traits_on_their_answers(game):
+    await game.bo.press(await game.sam.type("call roll", pool="dex - 1 fog"), "Roll", 2)
+    await game.sam.press(await game.sam.type("privacy forget"), "Forget me")
+    assert "Ilse · Dexterity 2 - 1" in (await game.bo.type("log")).lines

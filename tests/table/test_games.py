@@ -156,3 +156,14 @@ async def test_house_rules_are_easy_to_enter(game):
     said = await game.refused(sam.type("game rules", setting="bands", value="1-4 Bad, 6-10 Good"))
     assert "no band covers 5.\nTry 1-3 Trouble*" in said
     assert "setting too" in await game.refused(sam.type("game rules", value="3"))
+
+
+async def test_with_no_star_in_the_bands_no_price_is_said_to_be_avoided(game):
+    await game.sam.type("game rules", setting="bands", value="1-5 Trouble, 6-10 Success")
+    assert (await game.ann.act(3, price="a wound")).lines[2] == "Highest die 3 · Price: a wound"
+
+
+async def test_a_call_to_one_player_is_open_until_they_answer(game):
+    call = await game.sam.type("call roll", pool="1", player=game.ann)
+    await game.ann.press(call, "Roll", 2)
+    assert "Open: 0 calls" in (await game.bo.type("game show")).text

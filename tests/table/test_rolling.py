@@ -115,7 +115,7 @@ async def test_a_saved_pool_is_a_term_and_a_suggestion(game):
     assert "only dice" in await game.refused(ann.type("saved add", name="Aim", pool="4 vs 2"))
     assert list(await ann.suggestions("saved remove", "name")) == ["Shoot"]
     await ann.type("saved remove", name="shoot")
-    assert "no trait “shoot”" in await game.refused(ann.type("roll", pool="shoot"))
+    assert "saved pool “shoot”" in await game.refused(ann.type("roll", pool="shoot"))
 
 
 async def test_talents_are_listed_shown_as_available_and_removed(game):

@@ -83,9 +83,9 @@ async def test_a_live_core_roll_evening(game):
 
     assert (await sam.type("scene end")).public.splitlines() == [
         "The scene ends",
-        "Ilse · Ride!: Exceptional success",
-        "Vera · Ride!: Comfortable success",
-        "Vera · Climb: Bare success",
+        "- Ilse · Ride! · Exceptional success",
+        "- Vera · Ride! · Comfortable success",
+        "- Vera · Climb · Bare success",
         "",
         "3 rolls, 1 push",
         "0 points in, 0 out. Bank: 0",

@@ -81,7 +81,7 @@ async def test_text_stays_in_the_channel_where_it_was_written(game):
     anchor = await game.sam.type("bank add", amount=1)
     ann, sam = game.ann.at(cellar), game.sam.at(cellar)
     await ann.roll(1, 1, pool="1 + 1 (HUSH knife) # HUSH stab")
-    await ann.act(2, 2, price="HUSH caught")
+    await ann.act(2, 2, pool="2 + HUSH plot 0", price="HUSH caught")
     await ann.type("willpower spend", reason="HUSH fear")
     await sam.type("bank spend", amount=1, reason="HUSH ambush")
     await sam.type("willpower spend", character="Ilse", reason="HUSH curse")

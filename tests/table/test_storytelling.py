@@ -124,7 +124,7 @@ async def test_a_roll_is_named_by_number_label_or_link(game):
     for which in ("2", "9" * 30, "the last one"):
         await game.refused(game.sam.type("fix void", roll=which))
     assert "Say what changes" in await game.refused(game.sam.type("fix amend"))
-    assert "/action" in await game.refused(game.sam.type("fix amend", risk="dire"))
+    assert "only a difficulty" in await game.refused(game.sam.type("fix amend", risk="dire"))
 
 
 async def test_a_correction_stands_when_the_old_card_cannot_be_edited(game):

@@ -109,3 +109,10 @@ async def test_a_storyteller_tells_namesakes_apart(game):
     assert "More than one" in await game.refused(game.sam.type("willpower spend", character="Vera"))
     labels = await game.sam.suggestions("willpower spend", "character", "ver")
     assert [await game.sam.willpower(character=label) for label in labels] == ["5/5", "2/2"]
+
+
+async def test_only_a_storytellers_npc_changes_its_willpower_in_private(game):
+    for person in (game.ann, game.sam):
+        await person.type("character create", name="Wolf", npc=True, composure=1, resolve=1)
+        changed = await person.type("character set", traits="res 3", character="Wolf")
+        assert ("Willpower 4/4" in changed.public) == (person is game.ann)
