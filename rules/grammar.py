@@ -109,7 +109,7 @@ def _signs(body: str, words: Vocabulary) -> Iterator[int]:
     start = 0
     for sign in re.finditer(r"\+|-(?=([^\W\d]*))", body):
         # A hyphen inside a known name is no sign.
-        if sign[1] and words.begins_a_name(body[start : sign.end()] + sign[1]):
+        if sign[1] and words.begins_a_hyphenated_name(body[start : sign.end()] + sign[1]):
             continue
         yield sign.start()
         start = sign.end()

@@ -53,9 +53,13 @@ class Vocabulary:
     def names(self) -> list[str]:
         return [*self.sheet.saved, *self.traits]
 
-    def begins_a_name(self, text: str) -> bool:
+    @cached_property
+    def _hyphenated(self) -> list[str]:
+        return [key(name) for name in self.names if "-" in name]
+
+    def begins_a_hyphenated_name(self, text: str) -> bool:
         start = key(text)
-        return any(key(name).startswith(start) for name in self.names)
+        return any(name.startswith(start) for name in self._hyphenated)
 
     def meant(self, word: str) -> list[str]:
         saved = find_name(word, self.sheet.saved)
