@@ -29,7 +29,7 @@ def test_from_the_folder_a_wheel_and_a_git_url(tmp_path):
     bare = subprocess.run([tenfold, "demo"], cwd=tmp_path, capture_output=True, text=True)
     assert (bare.returncode, "tenfold[demo]" in bare.stderr) == (1, True)
 
-    for source in (f"{ROOT}[demo]", f"{wheel}[demo]", f"tenfold[demo] @ git+{ROOT.as_uri()}"):
+    for source in (f"{ROOT}[demo]", f"{wheel}[demo]", f"git+{ROOT.as_uri()}"):
         run(pip, "uninstall", "-y", "tenfold", cwd=tmp_path)
         run(pip, "install", "-c", ROOT / "constraints.txt", source, cwd=tmp_path)
         assert "Pushed from Failure" in run(tenfold, "demo", "--no-serve", cwd=tmp_path)
