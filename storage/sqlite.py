@@ -1,6 +1,7 @@
 """SQLite: many readers, and one writer whose waiting transactions share a commit."""
 
 import asyncio
+import sqlite3
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -33,6 +34,9 @@ def _engine(path: Path, **pool: Any) -> AsyncEngine:
 
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _record: object) -> None:
+        # Of two processes that switch a new file to WAL at once, one is refused without waiting.
+        with suppress(sqlite3.OperationalError):
+            connection.execute("PRAGMA journal_mode=WAL")
         for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 

@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import aclosing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,6 +8,7 @@ from sqlalchemy import select, text
 from rules import Refusal
 from storage import backups, characters, housekeeping, rolls, schema
 from storage.errors import StorageError
+from storage.sqlite import Sqlite
 from tests.databases import sqlite_only
 
 
@@ -120,3 +122,14 @@ async def test_restoring_one_backup_twice_reuses_no_id(database):
         async with database.write(1) as tx:
             ids.append((await characters.create(tx, 1, 1, "Vera", npc=False)).id)
     assert ids == [1_000_001, 2_000_002]
+
+
+@sqlite_only
+async def test_two_connections_may_open_a_new_file_at_once(tmp_path):
+    async def journal(database):
+        async with aclosing(database), database.read() as tx:
+            return await tx.value(text("PRAGMA journal_mode"))
+
+    for n in range(40):
+        pair = (Sqlite(tmp_path / f"{n}.db") for _ in range(2))
+        assert await asyncio.gather(*map(journal, pair)) == ["wal", "wal"]
