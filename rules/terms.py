@@ -142,7 +142,7 @@ def _bare_reason(piece: Piece, dice: int, reason: str, words: Vocabulary) -> str
     if (len(reason) > 2 and len(words.meant(reason)) == 1) or run_together(reason, words.traits):
         added = " + ".join(run_together(reason, words.traits) or [reason])
         raise piece.refusal(
-            f"“{reason}” is on sheets: add it with a +, or put it in parentheses as a reason.",
+            f"“{reason}” names a trait or saved pool. Add it with a +, or put it in parentheses.",
             f"{dice} + {added}",
             enclosed,
         )

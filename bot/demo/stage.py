@@ -93,7 +93,7 @@ async def run(*, serve: bool, port: int | None) -> None:
             async with await stage.preview(port) as preview:
                 print("Your turn, with fair dice. Open this page, and type /roll 6:")
                 print(f"\n    {preview.url}\n")
-                print("The arrow sends a command, and “View response” scrolls to its reply.")
+                print("The arrow sends a command. Scroll down if its reply is out of sight.")
                 print(
                     "“Viewing as” switches between the players and the Storyteller. Ctrl-C ends it."
                 )

@@ -9,7 +9,7 @@ from rules import Refusal
 from storage import backups, characters, housekeeping, rolls, schema
 from storage.errors import StorageError
 from storage.sqlite import Sqlite
-from tests.databases import sqlite_only
+from tests.databases import connect, sqlite_only
 
 
 async def note(database, name, value="x", then=None):
@@ -133,3 +133,14 @@ async def test_two_connections_may_open_a_new_file_at_once(tmp_path):
     for n in range(40):
         pair = (Sqlite(tmp_path / f"{n}.db") for _ in range(2))
         assert await asyncio.gather(*map(journal, pair)) == ["wal", "wal"]
+
+
+async def test_writers_give_up_on_a_lock_that_stays(database, database_url, tmp_path, monkeypatch):
+    for module in ("sqlite", "postgres"):
+        monkeypatch.setattr(f"storage.{module}.PATIENCE", 1)
+    async with aclosing(connect(database_url, tmp_path)) as other:
+        async with database.write(None):
+            results = await asyncio.gather(*(note(other, n) for n in "abc"), return_exceptions=True)
+        await note(other, "d")
+    assert [type(result) for result in results] == [StorageError] * 3
+    assert await names(database) == ["d"]
