@@ -54,19 +54,24 @@ class Stakes:
             agreed("consequence", self.consequence, other.consequence),
         )
 
+    def suits(self, system: System) -> bool:
+        """Whether nothing here belongs to the other system."""
+        return not (self.risk or self.consequence) if system is System.ROLL else not self.difficulty
+
     def check_for(self, system: System) -> None:
-        if system is System.ROLL and (self.risk or self.consequence):
+        if self.suits(system):
+            return
+        if system is System.ROLL:
             raise Refusal(
                 "Risk and consequence belong to /action. /roll takes a difficulty.",
                 "/action 4 vs dire serious",
                 "/roll 4 vs 2",
             )
-        if system is System.ACTION and self.difficulty:
-            raise Refusal(
-                "A difficulty belongs to /roll. /action takes a risk and a consequence.",
-                "/roll 4 vs 2",
-                "/action 4 vs dire serious",
-            )
+        raise Refusal(
+            "A difficulty belongs to /roll. /action takes a risk and a consequence.",
+            "/roll 4 vs 2",
+            "/action 4 vs dire serious",
+        )
 
     def __str__(self) -> str:
         stated = (self.difficulty, self.risk, self.consequence)

@@ -6,9 +6,9 @@ from importlib.resources import files
 import aiohttp
 import discord
 
-log = logging.getLogger(__name__)
+from bot.replying.failures import REFUSED, describe
 
-_REFUSED = (discord.HTTPException, aiohttp.ClientError, OSError)
+log = logging.getLogger(__name__)
 
 
 def pictures() -> dict[str, bytes]:
@@ -26,7 +26,7 @@ async def upload(client: discord.Client) -> dict[str, str]:
     for name in missing:
         try:
             emoji = await client.create_application_emoji(name=name, image=wanted[name])
-        except _REFUSED:
+        except REFUSED:
             continue
         present[name] = str(emoji)
     if wanted.keys() - present.keys():
@@ -39,6 +39,6 @@ async def upload(client: discord.Client) -> dict[str, str]:
 async def _listed(client: discord.Client) -> dict[str, str] | None:
     try:
         return {emoji.name: str(emoji) for emoji in await client.fetch_application_emojis()}
-    except _REFUSED as error:
+    except REFUSED as error:
         log.warning("Dice are text: the emojis could not be listed (%s)", type(error).__name__)
         return None

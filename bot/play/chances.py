@@ -13,10 +13,10 @@ from rules import ActionOdds, HouseRules, Pool, RollOdds, Stakes, System
 from rules.core_roll import PUSH_DICE, check_pool
 from rules.stakes import DIFFICULTIES, STANDARD
 from storage import rolls
+from storage.transaction import PAGE
 
 TABLE_POOLS = range(1, 11)
 STATS_ROLLS = 5000
-_STATS_PAGE = 250
 
 
 @dataclass
@@ -76,9 +76,7 @@ async def tally(visit: Visit, name: str | None) -> Tally:
             secrets=False,
             secrets_of=None,
         )
-        while result.rolls < STATS_ROLLS and (
-            page := await rolls.latest(table.tx, search, _STATS_PAGE)
-        ):
+        while result.rolls < STATS_ROLLS and (page := await rolls.latest(table.tx, search, PAGE)):
             for roll in page:
                 result.faces.update(roll.result.faces)  # a voided roll's dice were still rolled
                 if not roll.voided:

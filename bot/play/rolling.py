@@ -52,8 +52,7 @@ async def throw(
     pool = rules.rate(line.pool, character.sheet if character else None)
     price = checked_note(request.price, "A price")
     npc = bool(character and character.npc and await table.runs(game_id))
-    pays = bool(request.willpower and character and character.max_willpower)
-    if pays and character and not character.willpower:
+    if request.willpower and character and character.max_willpower and not character.willpower:
         raise Refusal(f"{character.name} has no Willpower left. Roll without the willpower option.")
 
     result: CoreRoll | Action

@@ -56,8 +56,8 @@ async def amend(visit: Visit, which: str | None, stated: Stakes) -> Ruled:
         )
     async with visit.change() as table:
         roll = await _target(table, which)
-        is_core_roll = roll.system is System.ROLL
-        if (stated.risk or stated.consequence) if is_core_roll else stated.difficulty:
+        if not stated.suits(roll.system):
+            is_core_roll = roll.system is System.ROLL
             has = "a difficulty" if is_core_roll else "a risk and a consequence"
             example = "difficulty:2" if is_core_roll else "risk:dire"
             raise Refusal(

@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import TypeAlias
 
-import aiohttp
 import discord
 
 from bot.cards import notices
 from bot.cards.model import Card, Edit, Form
+from bot.replying.failures import REFUSED, describe
 from bot.replying.messages import BARE, Look, Message, modal, pages
 
 log = logging.getLogger(__name__)
@@ -18,7 +18,6 @@ log = logging.getLogger(__name__)
 DEFER_AFTER = 2.0
 """Of Discord's three seconds. The rest is for the network."""
 
-_REFUSED = (discord.HTTPException, aiohttp.ClientError, OSError)
 _ALREADY_ACKNOWLEDGED = 40060
 
 Route: TypeAlias = Callable[[Message, bool], Awaitable[int | None]]
@@ -43,7 +42,7 @@ class Courier:
         thinking = self._interaction.message is None
         try:
             await self._interaction.response.defer(ephemeral=True, thinking=thinking)
-        except _REFUSED as error:
+        except REFUSED as error:
             if not self._failed("a defer", error):
                 return
         self._acknowledged, self._placeholder = True, thinking
@@ -66,7 +65,7 @@ class Courier:
             return
         try:
             await self._interaction.response.send_modal(modal(form))
-        except _REFUSED as error:
+        except REFUSED as error:
             self._failed("a form", error)
 
     async def update(self, card: Card, look: Look) -> int | None:
@@ -79,7 +78,7 @@ class Courier:
             else:
                 await self._interaction.response.edit_message(**first.to_edit())
                 self._acknowledged = True
-        except _REFUSED as error:
+        except REFUSED as error:
             self._failed("an edit", error)
             return await self.send(replace(card, ping=None), look)
         await self._send_all(rest, card.private, self._respond)
@@ -107,7 +106,7 @@ class Courier:
         for message in messages:
             try:
                 message_id = await route(message, private)
-            except _REFUSED as error:
+            except REFUSED as error:
                 self._failed("a reply", error)
                 break
             first_id = first_id or message_id
@@ -147,8 +146,8 @@ class Courier:
             await channel.get_partial_message(edit.message_id).edit(
                 **pages(edit.card, look)[0].to_edit()
             )
-        except _REFUSED as error:
-            log.info("An old card stays as it was (%s)", _describe(error))
+        except REFUSED as error:
+            log.info("An old card stays as it was (%s)", describe(error))
 
     def _failed(self, what: str, error: Exception) -> bool:
         """Log it, and return whether the interaction is acknowledged all the same."""
@@ -156,15 +155,8 @@ class Courier:
             "Discord refused %s to interaction %s (%s)",
             what,
             self._interaction.id,
-            _describe(error),
+            describe(error),
         )
         # It is when Discord took an earlier try whose answer was lost on the way back.
         self._acknowledged |= getattr(error, "code", None) == _ALREADY_ACKNOWLEDGED
         return self._acknowledged
-
-
-def _describe(error: Exception) -> str:
-    """Codes only: Discord's own words can quote the message."""
-    if isinstance(error, discord.HTTPException):
-        return f"HTTP {error.status}, code {error.code}"
-    return type(error).__name__

@@ -108,7 +108,7 @@ class Desk:
 
     async def suggest(self, interaction: discord.Interaction, work: Work[list[T]]) -> list[T]:
         """Suggestions cannot be deferred or refused, so whatever goes wrong, there are none."""
-        lookup = asyncio.ensure_future(work(Visit(self.venue, actor_of(interaction))))
+        lookup = work(Visit(self.venue, actor_of(interaction)))
         try:
             return await asyncio.wait_for(lookup, DEFER_AFTER)
         except Refusal:

@@ -8,11 +8,11 @@ from contextlib import AsyncExitStack, suppress
 from functools import partial
 from typing import Any
 
-import aiohttp
 import discord
 
 from bot.client import Tenfold
 from bot.play.visit import Venue
+from bot.replying.failures import REFUSED
 from bot.service import chores, health, logs, upkeep
 from bot.settings import Settings, StartError
 
@@ -96,7 +96,7 @@ async def _explained(playing: Coroutine[Any, Any, None]) -> None:
     except discord.ConnectionClosed as error:
         unknown = f"Discord closed the connection for good (code {error.code}). Upgrade Tenfold"
         raise StartError(_FINAL_CLOSES.get(error.code, unknown)) from None
-    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+    except REFUSED as error:
         raise StartError(
             f"Discord cannot be reached ({type(error).__name__}). Check the network, and try again"
         ) from None
