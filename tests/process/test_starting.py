@@ -1,5 +1,7 @@
 """A start that cannot work says why in one line, and uses none of Discord's daily connections."""
 
+import sys
+
 import pytest
 from sqlalchemy import text
 
@@ -95,3 +97,10 @@ async def test_the_start_up_log_and_the_shard_settings(host, discord):
     [identify] = discord.gateway.identifies
     assert (identify["shard"], identify["intents"]) == ([2, 4], 1)
     await until(lambda: "oauth2/authorize" in bot.output and "Data is in" in bot.output)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux spells paths by the locale")
+async def test_a_data_folder_that_the_locale_cannot_spell(host, discord):
+    (host.folder / ".env").write_text("TENFOLD_DATA=dätä", encoding="utf-8")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "LANG=C.UTF-8" in await failure(host, discord, TENFOLD_DATA="", **ascii_only)
