@@ -3,10 +3,9 @@
 import logging
 from importlib.resources import files
 
-import aiohttp
 import discord
 
-from bot.replying.failures import REFUSED, describe
+from bot.replying.failures import REFUSED
 
 log = logging.getLogger(__name__)
 

@@ -1,6 +1,6 @@
 """`make screenshots`: the manual's pictures, taken in the demo.
 
-With a folder as its argument, it saves every card there instead, at phone and desktop width.
+With a folder as its argument, it saves all that it plays there, at phone and desktop width.
 """
 
 import asyncio
