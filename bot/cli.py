@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from bot import settings
-from bot.service import chores, running
+from bot.service import admin, running
 from bot.settings import StartError
 from storage.errors import StorageError
 
@@ -63,13 +63,13 @@ def _run(arguments: argparse.Namespace) -> int:
     configured = settings.load()
     match arguments.verb:
         case "backup":
-            print(chores.backup(configured, arguments.file))
+            print(admin.backup(configured, arguments.file))
         case "restore":
-            print(chores.restore(configured, arguments.file))
+            print(admin.restore(configured, arguments.file))
         case "copy-to-postgres":
-            print(asyncio.run(chores.copy_to_postgres(configured)))
+            print(asyncio.run(admin.copy_to_postgres(configured)))
         case "check":
-            faults = asyncio.run(chores.check(configured))
+            faults = asyncio.run(admin.check(configured))
             print(
                 "\n".join(faults) or "The database is whole, and every balance equals its ledger."
             )
@@ -84,11 +84,11 @@ def _run(arguments: argparse.Namespace) -> int:
 
 def _demo(*, serve: bool, port: int | None) -> int:
     try:
-        from bot.demo import stage
+        from bot.demo import server
     except ModuleNotFoundError:
         raise StartError(
             'the demo needs the extra tenfold[demo]. In the checkout, run: pip install ".[demo]"'
         ) from None
     with suppress(KeyboardInterrupt):  # the usual way to leave
-        asyncio.run(stage.run(serve=serve, port=port))
+        asyncio.run(server.run(serve=serve, port=port))
     return 0

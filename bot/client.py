@@ -11,11 +11,11 @@ from discord import app_commands
 from bot import emojis
 from bot.cards.model import Answer
 from bot.commands import COMMANDS, presses
-from bot.commands.wiring import desk_of
-from bot.play.visit import Venue, Visit
-from bot.replying.desk import Desk
+from bot.commands.wiring import dispatcher_of
+from bot.play.context import Context, Services
+from bot.replying.dispatcher import Dispatcher
 from rules import Refusal
-from storage import housekeeping
+from storage import bot_state
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ class _Tree(app_commands.CommandTree):
     ) -> None:
         """Handlers have their own error path, so this is a command that never reached one."""
 
-        async def refuse(_visit: Visit) -> Answer:
+        async def refuse(_context: Context) -> Answer:
             raise Refusal(
                 "Tenfold does not know that command, or one of its options. Reload Discord, and "
                 "choose from its list."
@@ -46,13 +46,13 @@ class _Tree(app_commands.CommandTree):
 
         log.warning("Interaction %s matched no handler (%s)", interaction.id, type(error).__name__)
         if interaction.type is not discord.InteractionType.autocomplete:
-            await desk_of(interaction).answer(interaction, refuse)
+            await dispatcher_of(interaction).answer(interaction, refuse)
 
 
 class Tenfold(discord.AutoShardedClient):
     def __init__(
         self,
-        venue: Venue,
+        services: Services,
         *,
         rate_limit: int = 0,
         shard_count: int = 1,
@@ -67,7 +67,7 @@ class Tenfold(discord.AutoShardedClient):
             shard_ids=shard_ids or list(range(shard_count)),
         )
         self.faces: dict[str, str] = {}
-        self.desk = Desk(venue, self.faces, rate_limit)
+        self.dispatcher = Dispatcher(services, self.faces, rate_limit)
         self.tree = _Tree(self)
         for command in COMMANDS:
             self.tree.add_command(command)
@@ -87,9 +87,9 @@ class Tenfold(discord.AutoShardedClient):
     async def _sync_if_changed(self) -> None:
         offered = [command.to_dict(self.tree) for command in COMMANDS]
         digest = hashlib.sha256(json.dumps([self.application_id, offered], sort_keys=True).encode())
-        database = self.desk.venue.database
+        database = self.dispatcher.services.database
         async with database.read() as tx:
-            if await housekeeping.recall(tx, "commands") == digest.hexdigest():
+            if await bot_state.recall(tx, "commands") == digest.hexdigest():
                 return
         try:
             await self.tree.sync()
@@ -102,7 +102,7 @@ class Tenfold(discord.AutoShardedClient):
             )
             return
         async with database.write(None) as tx:
-            await housekeeping.remember(tx, "commands", digest.hexdigest())
+            await bot_state.remember(tx, "commands", digest.hexdigest())
         log.info("Sent the commands to Discord")
 
     async def _upload_faces(self) -> None:

@@ -10,7 +10,7 @@ from rules.house import load_rules
 from storage import codec
 from storage.records import Call, Closed, Helper
 from storage.schema import calls, helpers, rolls
-from storage.transaction import AnyRow, Condition, Tx
+from storage.transaction import AnyRow, Clause, Tx
 
 
 def _load(row: AnyRow) -> Call:
@@ -78,7 +78,7 @@ async def add_helper(tx: Tx, call_id: int, helper: Helper) -> None:
     await tx.insert(helpers, call_id=call_id, user_id=helper.user_id, name=helper.name)
 
 
-async def every(tx: Tx, where: Condition) -> AsyncIterator[Call]:
+async def every(tx: Tx, where: Clause) -> AsyncIterator[Call]:
     async for page in tx.pages(select(calls).where(where), calls.c.id):
         for row in page:
             yield _load(row)

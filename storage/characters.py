@@ -11,7 +11,7 @@ from rules.text import key
 from storage import codec
 from storage.records import Character, Closed
 from storage.schema import characters, rolls
-from storage.transaction import Condition, Tx
+from storage.transaction import Clause, Tx
 
 COLUMNS = characters.c["id", "server_id", "user_id", "name", "npc", "home_id", "sheet", "willpower"]
 _BY_ID = select(*COLUMNS).where(characters.c.id == bindparam("id"))
@@ -36,7 +36,7 @@ async def get(tx: Tx, character_id: int | None) -> Character | None:
     return load(rows[0]) if rows else None
 
 
-async def _where(tx: Tx, *where: Condition) -> list[Character]:
+async def _where(tx: Tx, *where: Clause) -> list[Character]:
     query = select(*COLUMNS).where(*where).order_by(characters.c.name_key, characters.c.id)
     return [load(row) for row in await tx.rows(query)]
 

@@ -11,7 +11,7 @@ from rules.sheet import willpower_after
 from storage import codec
 from storage.records import Cause, Character, Entry, Game, Stamp
 from storage.schema import bank_entries, characters, games, rolls, willpower_entries
-from storage.transaction import AnyRow, Condition, Query, Tx
+from storage.transaction import AnyRow, Clause, Query, Tx
 
 _MOVE_BANK = (
     games.update()
@@ -70,7 +70,7 @@ async def save_sheet(
     return replace(character, sheet=sheet, willpower=willpower)
 
 
-def _entries(ledger: Table, *where: Condition) -> Query:
+def _entries(ledger: Table, *where: Clause) -> Query:
     return select(ledger, rolls.c.secret).select_from(ledger.outerjoin(rolls)).where(*where)
 
 
@@ -88,7 +88,7 @@ def _load(row: AnyRow) -> Entry:
     )
 
 
-async def _latest(tx: Tx, ledger: Table, account: Condition, most: int) -> list[Entry]:
+async def _latest(tx: Tx, ledger: Table, account: Clause, most: int) -> list[Entry]:
     query = _entries(ledger, account).order_by(ledger.c.id.desc()).limit(most)
     return [_load(row) for row in await tx.rows(query)]
 
@@ -110,7 +110,7 @@ async def paid_for(tx: Tx, roll_id: int) -> int:
     return -await tx.total(willpower_entries.c.amount, willpower_entries.c.roll_id == roll_id)
 
 
-async def every(tx: Tx, ledger: Table, where: Condition) -> AsyncIterator[Entry]:
+async def every(tx: Tx, ledger: Table, where: Clause) -> AsyncIterator[Entry]:
     async for page in tx.pages(_entries(ledger, where), ledger.c.id):
         for row in page:
             yield _load(row)

@@ -64,7 +64,7 @@ class Character:
 
 
 @dataclass(frozen=True)
-class Seat:
+class Situation:
     """What is true for one user in one place."""
 
     game: Game | None

@@ -12,7 +12,7 @@ from rules.house import load_rules
 from storage import codec
 from storage.records import Closed, Roll
 from storage.schema import pushes, rolls
-from storage.transaction import AnyRow, Condition, Tx
+from storage.transaction import AnyRow, Clause, Tx
 
 _BY_ID = select(rolls).where(rolls.c.id == bindparam("id"))
 _PUSHES = (
@@ -43,7 +43,7 @@ class Search:
     secrets_of: int | None = None
     """Otherwise, the one user whose secret rolls are."""
 
-    def conditions(self) -> list[Condition]:
+    def conditions(self) -> list[Clause]:
         where = [
             rolls.c[name] == value
             for name, value in vars(self).items()
@@ -125,7 +125,7 @@ async def close(tx: Tx, search: Search, why: Closed) -> None:
     await tx.update(rolls, *still_open, closed=why, open_complications=0)
 
 
-async def note_deliveries(tx: Tx, messages: Mapping[int, int | None]) -> None:
+async def store_message_links(tx: Tx, messages: Mapping[int, int | None]) -> None:
     """Store the message that shows each roll, or that there is none."""
     values = [{"roll": r, "message_id": m, "unshown": m is None} for r, m in messages.items()]
     await tx.run_for_each(_NOTE_DELIVERY, values)

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 AnyRow: TypeAlias = Row[*tuple[Any, ...]]
 Query: TypeAlias = Select[*tuple[Any, ...]]
-Condition: TypeAlias = ColumnElement[bool]
+Clause: TypeAlias = ColumnElement[bool]
 
 PAGE = 250
 
@@ -37,10 +37,10 @@ class Tx:
         row = await self.row(statement, **values)
         return row[0] if row else None
 
-    async def count(self, table: Table, *where: Condition) -> int:
+    async def count(self, table: Table, *where: Clause) -> int:
         return int(await self.value(select(func.count()).select_from(table).where(*where)))
 
-    async def total(self, column: ColumnElement[Any], *where: Condition) -> int:
+    async def total(self, column: ColumnElement[Any], *where: Clause) -> int:
         return int(await self.value(select(func.sum(column)).where(*where)) or 0)
 
     async def pages(self, query: Query, by: ColumnElement[int]) -> AsyncIterator[Sequence[AnyRow]]:
@@ -56,12 +56,12 @@ class Tx:
         key: int = row[0]
         return key
 
-    async def update(self, table: Table, *where: Condition, **values: Any) -> int:
+    async def update(self, table: Table, *where: Clause, **values: Any) -> int:
         """Change rows, and return how many."""
         result = await self.connection.execute(table.update().where(*where).values(values))
         return result.rowcount
 
-    async def delete(self, table: Table, *where: Condition) -> int:
+    async def delete(self, table: Table, *where: Clause) -> int:
         """Remove rows, and return how many."""
         return (await self.connection.execute(table.delete().where(*where))).rowcount
 

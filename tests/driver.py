@@ -16,7 +16,7 @@ from bot.cards.model import Tone
 from bot.cards.rolls import PUSH_LABEL
 from bot.client import Tenfold
 from bot.demo.transcript import as_text, button_labels
-from bot.play.visit import Venue
+from bot.play.context import Services
 from rules import ScriptedDice
 from storage.check import find_faults
 from storage.migrate import migrate
@@ -198,8 +198,8 @@ class World:
     async def _new_client(self):
         self.database = self._connect()
         await migrate(self.database)
-        self.venue = Venue(self.database, self.dice)
-        return Tenfold(self.venue, **self._client_options)
+        self.services = Services(self.database, self.dice)
+        return Tenfold(self.services, **self._client_options)
 
     def _populate(self, env):
         self.env, self.server = env, env.create_guild()
@@ -228,7 +228,7 @@ class World:
     async def restart(self, **client_options):
         """A new client and new connections: only the database carries over."""
         self._client_options |= client_options
-        await self.venue.deliveries.write()
+        await self.services.message_links.write()
         await self.database.aclose()
         await self.env.restart_bot(await self._new_client())
 

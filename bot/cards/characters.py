@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.cards import notices, phrases
 from bot.cards.markup import clip, dotted, escape, heading, shortened
 from bot.cards.model import Card, Field, Footnote, Form, Line, Press, Reply
-from bot.play.characters import Profile, Troupe
+from bot.play.characters import OwnCharacters, Profile
 from bot.play.sheets import SheetChange, version_of
 from rules import Preference, Talent, limits
 from rules.house import ATTRIBUTES
@@ -59,7 +59,7 @@ def in_use(profile: Profile) -> Card:
     return notices.note(f"{_name(profile.character)} is now your active character{home}.")
 
 
-def troupe(found: Troupe) -> Card:
+def own_characters(found: OwnCharacters) -> Card:
     if not found.characters:
         return notices.note("You have no characters here yet. `/character create` makes one.")
     lines = [

@@ -26,7 +26,7 @@ class Press(StrEnum):
     PUSH = "push"
     LOG_PUSH = "logpush"
     LOG_PAGE = "log"
-    CLAIM = "claim"
+    BANK_ROLL = "claim"
     ANSWER = "answer"
     ANSWER_FORM = "answerform"
     HELP = "help"

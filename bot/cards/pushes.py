@@ -33,7 +33,7 @@ def _one_line(view: RollView) -> Card:
     return Card([f"**{phrases.roller(roll)}** pushes: {change}.{left}"], None, private=roll.secret)
 
 
-def claimed(view: RollView, storyteller_id: int, *, started: bool) -> Reply:
+def banked(view: RollView, storyteller_id: int, *, started: bool) -> Reply:
     assert view.game is not None
     banked = f"Banked {counted(view.roll.points, 'point')}. Bank: {view.game.bank}"
     lines = [games.started_line(view.game, storyteller_id, "here") if started else None, banked]

@@ -64,7 +64,7 @@ def _buttons(view: RollView) -> Iterator[Button]:
         style = Style.MAIN if tone(roll) is Tone.BAD else Style.QUIET
         yield Button(PUSH_LABEL, Press.PUSH.id(roll.id, next_push(roll)), style)
     if roll.points and view.game is None and view.can_start_game:
-        yield Button("I'm the Storyteller", Press.CLAIM.id(roll.id), Style.QUIET)
+        yield Button("I'm the Storyteller", Press.BANK_ROLL.id(roll.id), Style.QUIET)
 
 
 def _core_roll(view: RollView, result: CoreRoll) -> Iterator[Line]:

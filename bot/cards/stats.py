@@ -3,7 +3,7 @@
 from bot.cards import notices
 from bot.cards.markup import clip, escape, folded, grid, heading, shortened
 from bot.cards.model import Bars, Card, Chart, Footnote, Line
-from bot.play.chances import STATS_ROLLS, Tally
+from bot.play.odds import STATS_ROLLS, Tally
 from rules import System
 from rules.dice import FACES
 from rules.fairness import FEWEST_DICE, chance_of_spread

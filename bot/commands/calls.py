@@ -9,8 +9,8 @@ from bot.commands import options, presses
 from bot.commands.options import ConsequenceOption, RiskOption, hints
 from bot.commands.wiring import SERVERS, answers
 from bot.play import calls
+from bot.play.context import Context
 from bot.play.rolling import Request
-from bot.play.visit import Visit
 from rules import Refusal, Stakes, System
 
 group = Group(name="call", description="Storyteller: ask for a roll", **SERVERS)
@@ -18,10 +18,10 @@ group = Group(name="call", description="Storyteller: ask for a roll", **SERVERS)
 _PLAYER = "The one player to call and ping. Default: anyone"
 
 
-async def _call(visit: Visit, request: Request, player: discord.User | None) -> Answer:
+async def _call(context: Context, request: Request, player: discord.User | None) -> Answer:
     if player and player.bot:
         raise Refusal("A bot cannot answer a call. Choose a person.")
-    return cards.card(await calls.call(visit, request, player.id if player else None))
+    return cards.card(await calls.call(context, request, player.id if player else None))
 
 
 @group.command(description="Storyteller: ask for a Core Roll, answered with one tap")
@@ -30,13 +30,13 @@ async def _call(visit: Visit, request: Request, player: discord.User | None) -> 
 @autocomplete(pool=options.called_pools)
 @answers
 async def roll(
-    visit: Visit,
+    context: Context,
     pool: str,
     difficulty: int | None = None,
     intent: str | None = None,
     player: discord.User | None = None,
 ) -> Answer:
-    return await _call(visit, Request(System.ROLL, pool, Stakes(difficulty), intent), player)
+    return await _call(context, Request(System.ROLL, pool, Stakes(difficulty), intent), player)
 
 
 @group.command(description="Storyteller: state the stakes of an action before the dice")
@@ -48,7 +48,7 @@ async def roll(
 @autocomplete(pool=options.called_pools)
 @answers
 async def action(
-    visit: Visit,
+    context: Context,
     risk: RiskOption,
     consequence: ConsequenceOption,
     pool: str = "",
@@ -57,15 +57,15 @@ async def action(
     player: discord.User | None = None,
 ) -> Answer:
     request = Request(System.ACTION, pool, Stakes(None, risk, consequence), intent, price)
-    return await _call(visit, request, player)
+    return await _call(context, request, player)
 
 
 @presses.on(Press.ANSWER)
 @presses.on(Press.ANSWER_FORM)
-async def answer(visit: Visit, call_id: int, pool: str | None = None) -> Answer:
-    return cards.answered(await calls.answer(visit, call_id, pool))
+async def answer(context: Context, call_id: int, pool: str | None = None) -> Answer:
+    return cards.answered(await calls.answer(context, call_id, pool))
 
 
 @presses.on(Press.HELP)
-async def help_with(visit: Visit, call_id: int) -> Answer:
-    return Reply(update=cards.card(await calls.help_with(visit, call_id)))
+async def help_with(context: Context, call_id: int) -> Answer:
+    return Reply(update=cards.card(await calls.help_with(context, call_id)))

@@ -9,8 +9,8 @@ from bot.commands import options, presses
 from bot.commands.options import hints, own_characters
 from bot.commands.wiring import ANYWHERE, answers
 from bot.play import characters, sheets
-from bot.play.cast import Reach
-from bot.play.visit import Visit
+from bot.play.character_lookup import Reach
+from bot.play.context import Context
 from rules import Refusal
 from rules.sheet_text import EXAMPLE
 
@@ -27,7 +27,7 @@ group = Group(name="character", description="Your characters and their sheets", 
 )
 @answers
 async def create(
-    visit: Visit,
+    context: Context,
     name: str,
     composure: Range[int, 1, 5] | None = None,
     resolve: Range[int, 1, 5] | None = None,
@@ -35,29 +35,29 @@ async def create(
     npc: bool = False,
 ) -> Answer:
     ratings = {"Composure": composure, "Resolve": resolve}
-    return cards.created(await characters.create(visit, name, traits, ratings, npc))
+    return cards.created(await characters.create(context, name, traits, ratings, npc))
 
 
 @group.command(name="set", description="Add or change traits")
 @describe(**hints("character"), traits=f"Such as: {EXAMPLE}")
 @autocomplete(character=own_characters)
 @answers
-async def set_traits(visit: Visit, traits: str, character: str | None = None) -> Answer:
-    return cards.traits_changed(await sheets.set_traits(visit, character, traits))
+async def set_traits(context: Context, traits: str, character: str | None = None) -> Answer:
+    return cards.traits_changed(await sheets.set_traits(context, character, traits))
 
 
 @group.command(description="Edit all traits as text, in a form")
 @describe(**hints("character"))
 @autocomplete(character=own_characters)
 @answers
-async def edit(visit: Visit, character: str | None = None) -> Answer:
-    return cards.edit_form((await characters.show(visit, character)).character)
+async def edit(context: Context, character: str | None = None) -> Answer:
+    return cards.edit_form((await characters.show(context, character)).character)
 
 
 @presses.on(Press.EDIT_FORM)
-async def edited(visit: Visit, character_id: int, version: int, traits: str = "") -> Answer:
+async def edited(context: Context, character_id: int, version: int, traits: str = "") -> Answer:
     try:
-        change = await sheets.replace_traits(visit, character_id, version, traits)
+        change = await sheets.replace_traits(context, character_id, version, traits)
     except Refusal as refusal:
         return notices.refusal_keeping(refusal, traits)
     return cards.traits_changed(change)
@@ -67,40 +67,40 @@ async def edited(visit: Visit, character_id: int, version: int, traits: str = ""
 @describe(**hints("character"))
 @autocomplete(character=options.characters(Reach.RULED))
 @answers
-async def show(visit: Visit, character: str | None = None) -> Answer:
-    return cards.sheet(await characters.show(visit, character, Reach.RULED))
+async def show(context: Context, character: str | None = None) -> Answer:
+    return cards.sheet(await characters.show(context, character, Reach.RULED))
 
 
 @group.command(name="list", description="List your characters here")
 @answers
-async def list_all(visit: Visit) -> Answer:
-    return cards.troupe(await characters.troupe(visit))
+async def list_all(context: Context) -> Answer:
+    return cards.own_characters(await characters.own_characters(context))
 
 
 @group.command(description="Make a character your active one, at home in this game")
 @describe(character="One of your characters")
 @autocomplete(character=own_characters)
 @answers
-async def use(visit: Visit, character: str) -> Answer:
-    return cards.in_use(await characters.use(visit, character))
+async def use(context: Context, character: str) -> Answer:
+    return cards.in_use(await characters.use(context, character))
 
 
 @group.command(description="Rename a character")
 @describe(**hints("character"), name="The new name")
 @autocomplete(character=own_characters)
 @answers
-async def rename(visit: Visit, name: str, character: str | None = None) -> Answer:
-    return cards.renamed(*await characters.rename(visit, character, name))
+async def rename(context: Context, name: str, character: str | None = None) -> Answer:
+    return cards.renamed(*await characters.rename(context, character, name))
 
 
 @group.command(description="Delete a character. Asks first")
 @describe(**hints("character"))
 @autocomplete(character=own_characters)
 @answers
-async def delete(visit: Visit, character: str | None = None) -> Answer:
-    return cards.confirm_delete((await characters.show(visit, character)).character)
+async def delete(context: Context, character: str | None = None) -> Answer:
+    return cards.confirm_delete((await characters.show(context, character)).character)
 
 
 @presses.on(Press.DELETE)
-async def deleted(visit: Visit, character_id: int) -> Answer:
-    return cards.deleted(await characters.delete(visit, character_id))
+async def deleted(context: Context, character_id: int) -> Answer:
+    return cards.deleted(await characters.delete(context, character_id))

@@ -10,8 +10,8 @@ from bot.commands import options, presses
 from bot.commands.options import Choices, WhereOption, hints, matching, suggests
 from bot.commands.wiring import SERVERS, answers
 from bot.play import data, games
-from bot.play.ground import Where
-from bot.play.visit import Visit
+from bot.play.context import Context
+from bot.play.places import Where
 from rules import Refusal
 from rules.house import RESET, SETTINGS, find_setting
 
@@ -25,66 +25,70 @@ _any = options.games(ended_too=True)
 @group.command(description="Start a game, with you as its Storyteller")
 @describe(**hints("where"), name="Default: this channel's name")
 @answers
-async def start(visit: Visit, name: str | None = None, where: WhereOption = Where.HERE) -> Answer:
-    return cards.started(await games.start(visit, name, where), visit.actor.user_id)
+async def start(
+    context: Context, name: str | None = None, where: WhereOption = Where.HERE
+) -> Answer:
+    return cards.started(await games.start(context, name, where), context.actor.user_id)
 
 
 @group.command(description="The table at a glance")
 @answers
-async def show(visit: Visit) -> Answer:
-    return cards.overview(await games.show(visit))
+async def show(context: Context) -> Answer:
+    return cards.overview(await games.show(context))
 
 
 @group.command(description="Storyteller: play a game in this place too")
 @describe(**hints("where"), game="One of your games")
 @autocomplete(game=_running)
 @answers
-async def link(visit: Visit, game: str, where: WhereOption = Where.HERE) -> Answer:
-    return cards.linked(await games.link(visit, game, where))
+async def link(context: Context, game: str, where: WhereOption = Where.HERE) -> Answer:
+    return cards.linked(await games.link(context, game, where))
 
 
 @group.command(description="Storyteller: take this place out of its game")
 @describe(**hints("where"))
 @answers
-async def unlink(visit: Visit, where: WhereOption = Where.HERE) -> Answer:
-    return cards.unlinked(await games.unlink(visit, where))
+async def unlink(context: Context, where: WhereOption = Where.HERE) -> Answer:
+    return cards.unlinked(await games.unlink(context, where))
 
 
 @group.command(description="Storyteller: end a game and keep its records. Asks first")
 @describe(**hints("game"))
 @autocomplete(game=_running)
 @answers
-async def end(visit: Visit, game: str | None = None) -> Answer:
-    return cards.confirm_end(await games.to_end(visit, game))
+async def end(context: Context, game: str | None = None) -> Answer:
+    return cards.confirm_end(await games.to_end(context, game))
 
 
 @presses.on(Press.END_GAME)
-async def ended(visit: Visit, game_id: int) -> Answer:
-    return cards.ended(await games.end(visit, game_id))
+async def ended(context: Context, game_id: int) -> Answer:
+    return cards.ended(await games.end(context, game_id))
 
 
 @storyteller.command(description="Storyteller: share the game and its bank with someone")
 @describe(**hints("game"), user="The new Storyteller")
 @autocomplete(game=_any)
 @answers
-async def add(visit: Visit, user: discord.User, game: str | None = None) -> Answer:
+async def add(context: Context, user: discord.User, game: str | None = None) -> Answer:
     if user.bot:
         raise Refusal("A bot cannot be a Storyteller. Choose a person.")
-    return cards.staffed(await games.add_storyteller(visit, game, user.id), user.id, added=True)
+    return cards.staffed(await games.add_storyteller(context, game, user.id), user.id, added=True)
 
 
 @storyteller.command(description="Storyteller: remove one of a game's Storytellers")
 @describe(**hints("game"), user="The Storyteller to remove")
 @autocomplete(game=_any)
 @answers
-async def remove(visit: Visit, user: discord.User, game: str | None = None) -> Answer:
-    return cards.staffed(await games.remove_storyteller(visit, game, user.id), user.id, added=False)
+async def remove(context: Context, user: discord.User, game: str | None = None) -> Answer:
+    return cards.staffed(
+        await games.remove_storyteller(context, game, user.id), user.id, added=False
+    )
 
 
 @suggests
-async def values(visit: Visit, typed: str, others: Namespace) -> Choices:
+async def values(context: Context, typed: str, others: Namespace) -> Choices:
     setting = find_setting(others.setting or "")
-    _, house = await games.rules_here(visit)
+    _, house = await games.rules_here(context)
     offered = [typed.strip(), house.shown(setting.name), *setting.examples, RESET]
     return matching(dict.fromkeys(offered), typed)
 
@@ -94,16 +98,16 @@ async def values(visit: Visit, typed: str, others: Namespace) -> Choices:
 @choices(setting=[Choice(name=name, value=name) for name in SETTINGS])
 @autocomplete(value=values)
 @answers
-async def rules(visit: Visit, setting: str | None = None, value: str | None = None) -> Answer:
+async def rules(context: Context, setting: str | None = None, value: str | None = None) -> Answer:
     if setting is None:
         if value is not None:
             raise Refusal("Choose the setting too.", "/game rules setting:pool_cap value:8")
-        return cards.house_rules(*await games.rules_here(visit))
+        return cards.house_rules(*await games.rules_here(context))
     if value is None:
-        _, house = await games.rules_here(visit)
+        _, house = await games.rules_here(context)
         return cards.house_rule(house, find_setting(setting))
     return cards.house_rule_changed(
-        await games.change_rule(visit, setting, value), find_setting(setting)
+        await games.change_rule(context, setting, value), find_setting(setting)
     )
 
 
@@ -111,5 +115,5 @@ async def rules(visit: Visit, setting: str | None = None, value: str | None = No
 @describe(**hints("game"))
 @autocomplete(game=_any)
 @answers
-async def export(visit: Visit, game: str | None = None) -> Answer:
-    return data_cards.game_export(*await data.export_game(visit, game))
+async def export(context: Context, game: str | None = None) -> Answer:
+    return data_cards.game_export(*await data.export_game(context, game))

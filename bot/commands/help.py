@@ -7,12 +7,12 @@ from bot.cards.model import Answer
 from bot.commands.options import TopicOption
 from bot.commands.wiring import ANYWHERE, answers, command
 from bot.play import games
-from bot.play.visit import Visit
+from bot.play.context import Context
 
 
 @command(ANYWHERE, "First steps, and the rules of both systems")
 @describe(topic="Default: first steps")
 @answers
-async def help(visit: Visit, topic: TopicOption | None = None) -> Answer:
-    _, house = await games.rules_here(visit)
+async def help(context: Context, topic: TopicOption | None = None) -> Answer:
+    _, house = await games.rules_here(context)
     return cards.card(topic, house)

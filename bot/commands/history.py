@@ -8,8 +8,8 @@ from bot.cards.model import Answer, Press, Reply
 from bot.commands import options, presses
 from bot.commands.wiring import ANYWHERE, SERVERS, answers, command
 from bot.play import history, rulings
-from bot.play.cast import Reach
-from bot.play.visit import Visit
+from bot.play.character_lookup import Reach
+from bot.play.context import Context
 
 complication = Group(name="complication", description="What the 1s allow", **SERVERS)
 scene = Group(name="scene", description="The scene in this channel or thread", **SERVERS)
@@ -19,32 +19,32 @@ scene = Group(name="scene", description="The scene in this channel or thread", *
 @describe(character="Only this character's rolls")
 @autocomplete(character=options.characters(Reach.SEEN))
 @answers
-async def log(visit: Visit, character: str | None = None) -> Answer:
-    return cards.log(await history.log(visit, character))
+async def log(context: Context, character: str | None = None) -> Answer:
+    return cards.log(await history.log(context, character))
 
 
 @presses.on(Press.LOG_PAGE)
-async def turn_page(visit: Visit, character_id: int, before: int) -> Answer:
+async def turn_page(context: Context, character_id: int, before: int) -> Answer:
     return Reply(
-        update=cards.log(await history.turn_page(visit, character_id or None, before or None))
+        update=cards.log(await history.turn_page(context, character_id or None, before or None))
     )
 
 
 @complication.command(name="list", description="List the 1s that have not been cashed in")
 @answers
-async def list_all(visit: Visit) -> Answer:
-    return cards.complications(await history.complications(visit))
+async def list_all(context: Context) -> Answer:
+    return cards.complications(await history.complications(context))
 
 
 @complication.command(description="Storyteller: bring in a complication")
 @describe(text="What happens", roll="Default: the latest public roll here that has one")
 @autocomplete(roll=options.rolls(with_complications=True))
 @answers
-async def use(visit: Visit, text: str, roll: str | None = None) -> Answer:
-    return ruling_cards.complication(await rulings.use_complication(visit, roll, text))
+async def use(context: Context, text: str, roll: str | None = None) -> Answer:
+    return ruling_cards.complication(await rulings.use_complication(context, roll, text))
 
 
 @scene.command(description="Storyteller: close pushes, calls and complications here, with a recap")
 @answers
-async def end(visit: Visit) -> Answer:
-    return cards.recap(await history.end_scene(visit))
+async def end(context: Context) -> Answer:
+    return cards.recap(await history.end_scene(context))

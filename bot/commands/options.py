@@ -9,12 +9,12 @@ from discord.app_commands import Choice, Namespace, Range, Transformer
 
 from bot.cards.help import Topic
 from bot.cards.history import suggestion
-from bot.commands.wiring import desk_of
+from bot.commands.wiring import dispatcher_of
 from bot.play import suggestions
-from bot.play.cast import NO_CHARACTER, Reach
-from bot.play.ground import Where
+from bot.play.character_lookup import NO_CHARACTER, Reach
+from bot.play.context import Context
+from bot.play.places import Where
 from bot.play.suggestions import MOST
-from bot.play.visit import Visit
 from rules import Consequence, Preference, Risk, System, limits
 from rules.stakes import DIFFICULTIES
 from rules.text import key
@@ -72,12 +72,12 @@ def hints(*names: str, **own: str) -> dict[str, str]:
     return {name: HINTS[name] for name in names} | own
 
 
-def suggests(find: Callable[[Visit, str, Namespace], Awaitable[Choices]]) -> Suggester:
+def suggests(find: Callable[[Context, str, Namespace], Awaitable[Choices]]) -> Suggester:
     async def callback(interaction: discord.Interaction, typed: str) -> Choices:
         if len(typed) > LONGEST:
             return []
-        found = await desk_of(interaction).suggest(
-            interaction, lambda visit: find(visit, typed, interaction.namespace)
+        found = await dispatcher_of(interaction).suggest(
+            interaction, lambda context: find(context, typed, interaction.namespace)
         )
         return [c for c in found if 0 < len(c.value) <= LONGEST and len(c.name) <= LONGEST][:MOST]
 
@@ -93,8 +93,8 @@ def matching(labels: Iterable[str], typed: str) -> Choices:
 
 
 def pools(system: System) -> Suggester:
-    async def find(visit: Visit, typed: str, others: Namespace) -> Choices:
-        found = await suggestions.pools(visit, typed, system, others.character)
+    async def find(context: Context, typed: str, others: Namespace) -> Choices:
+        found = await suggestions.pools(context, typed, system, others.character)
         return [
             Choice(name=c.label if len(c.label) <= LONGEST else c.text, value=c.text) for c in found
         ]
@@ -103,13 +103,15 @@ def pools(system: System) -> Suggester:
 
 
 @suggests
-async def called_pools(visit: Visit, typed: str, _others: Namespace) -> Choices:
-    return [Choice(name=text, value=text) for text in await suggestions.called_pools(visit, typed)]
+async def called_pools(context: Context, typed: str, _others: Namespace) -> Choices:
+    return [
+        Choice(name=text, value=text) for text in await suggestions.called_pools(context, typed)
+    ]
 
 
 def characters(reach: Reach, *, everyone: bool = False) -> Suggester:
-    async def find(visit: Visit, typed: str, _others: Namespace) -> Choices:
-        return matching(await suggestions.characters(visit, reach, everyone=everyone), typed)
+    async def find(context: Context, typed: str, _others: Namespace) -> Choices:
+        return matching(await suggestions.characters(context, reach, everyone=everyone), typed)
 
     return suggests(find)
 
@@ -118,21 +120,21 @@ own_characters = characters(Reach.OWN)
 
 
 @suggests
-async def rollers(visit: Visit, typed: str, _others: Namespace) -> Choices:
-    named = matching(await suggestions.characters(visit, Reach.OWN), typed)
+async def rollers(context: Context, typed: str, _others: Namespace) -> Choices:
+    named = matching(await suggestions.characters(context, Reach.OWN), typed)
     return named[: MOST - 1] + matching([NO_CHARACTER], typed)
 
 
 def games(*, ended_too: bool) -> Suggester:
-    async def find(visit: Visit, typed: str, _others: Namespace) -> Choices:
-        return matching(await suggestions.game_names(visit, ended_too=ended_too), typed)
+    async def find(context: Context, typed: str, _others: Namespace) -> Choices:
+        return matching(await suggestions.game_names(context, ended_too=ended_too), typed)
 
     return suggests(find)
 
 
 def rolls(*, with_complications: bool) -> Suggester:
-    async def find(visit: Visit, typed: str, _others: Namespace) -> Choices:
-        found = await suggestions.rolls_to_rule_on(visit, with_complications=with_complications)
+    async def find(context: Context, typed: str, _others: Namespace) -> Choices:
+        found = await suggestions.rolls_to_rule_on(context, with_complications=with_complications)
         return matching(map(suggestion, found), typed)
 
     return suggests(find)

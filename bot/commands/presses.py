@@ -8,8 +8,8 @@ import discord
 
 from bot.cards import notices
 from bot.cards.model import Answer, Press
-from bot.commands.wiring import Handler, desk_of
-from bot.play.visit import Visit
+from bot.commands.wiring import Handler, dispatcher_of
+from bot.play.context import Context
 from bot.replying.messages import submitted
 from rules import Refusal
 
@@ -21,7 +21,7 @@ _ID = re.compile(r"([a-z]+)((?::\d{1,19})*)")
 
 
 def on(press: Press) -> Callable[[H], H]:
-    """The handler gets the visit, the id's numbers, and a form's fields as keywords."""
+    """The handler gets the context, the id's numbers, and a form's fields as keywords."""
 
     def register(handler: H) -> H:
         HANDLERS[press] = handler
@@ -31,16 +31,16 @@ def on(press: Press) -> Callable[[H], H]:
 
 
 async def route(interaction: discord.Interaction) -> None:
-    async def work(visit: Visit) -> Answer:
+    async def work(context: Context) -> Answer:
         parts = _ID.fullmatch(interaction.custom_id or "")
         if parts is None or parts[1] not in HANDLERS:
             raise Refusal("This release of Tenfold does not know that button. Use the command.")
         numbers = map(int, parts[2].split(":")[1:])
-        return await HANDLERS[parts[1]](visit, *numbers, **submitted(interaction))
+        return await HANDLERS[parts[1]](context, *numbers, **submitted(interaction))
 
-    await desk_of(interaction).answer(interaction, work)
+    await dispatcher_of(interaction).answer(interaction, work)
 
 
 @on(Press.CANCEL)
-async def cancel(_visit: Visit) -> Answer:
+async def cancel(_context: Context) -> Answer:
     return notices.settled("Nothing was changed.")

@@ -7,24 +7,24 @@ from bot.cards.model import Answer, Press
 from bot.commands import presses
 from bot.commands.wiring import ANYWHERE, answers
 from bot.play import data
-from bot.play.visit import Visit
+from bot.play.context import Context
 
 group = Group(name="privacy", description="What Tenfold stores about you", **ANYWHERE)
 
 
 @group.command(description="Download your own data")
 @answers
-async def export(visit: Visit) -> Answer:
-    return cards.user_export(await data.export_user(visit))
+async def export(context: Context) -> Answer:
+    return cards.user_export(await data.export_user(context))
 
 
 @group.command(description="Delete your own data, on every server. Asks first")
 @answers
-async def forget(visit: Visit) -> Answer:
-    return cards.confirm_forget(visit.actor.user_id)
+async def forget(context: Context) -> Answer:
+    return cards.confirm_forget(context.actor.user_id)
 
 
 @presses.on(Press.FORGET)
-async def forgotten(visit: Visit, user_id: int) -> Answer:
-    await data.forget(visit, user_id)
+async def forgotten(context: Context, user_id: int) -> Answer:
+    await data.forget(context, user_id)
     return cards.FORGOTTEN

@@ -8,8 +8,8 @@ from bot.commands import options, presses
 from bot.commands.options import ConsequenceOption, RiskOption, hints
 from bot.commands.wiring import ANYWHERE, answers, command
 from bot.play import bank, pushing, rolling
+from bot.play.context import Context
 from bot.play.rolling import Request
-from bot.play.visit import Visit
 from rules import Stakes, System
 
 
@@ -23,7 +23,7 @@ from rules import Stakes, System
 @autocomplete(pool=options.pools(System.ROLL), character=options.rollers)
 @answers
 async def roll(
-    visit: Visit,
+    context: Context,
     pool: str,
     difficulty: int | None = None,
     intent: str | None = None,
@@ -34,7 +34,7 @@ async def roll(
     request = Request(
         System.ROLL, pool, Stakes(difficulty), intent, None, character, willpower, secret
     )
-    return rolls.card(await rolling.roll(visit, request))
+    return rolls.card(await rolling.roll(context, request))
 
 
 @command(ANYWHERE, "Core Resolution: read the highest die")
@@ -45,7 +45,7 @@ async def roll(
 @autocomplete(pool=options.pools(System.ACTION), character=options.rollers)
 @answers
 async def action(
-    visit: Visit,
+    context: Context,
     pool: str,
     risk: RiskOption | None = None,
     consequence: ConsequenceOption | None = None,
@@ -56,20 +56,20 @@ async def action(
 ) -> Answer:
     stakes = Stakes(None, risk, consequence)
     request = Request(System.ACTION, pool, stakes, intent, price, character, secret=secret)
-    return rolls.card(await rolling.roll(visit, request))
+    return rolls.card(await rolling.roll(context, request))
 
 
 @presses.on(Press.PUSH)
-async def push(visit: Visit, roll_id: int, number: int) -> Answer:
-    return pushes.pushed(await pushing.push(visit, roll_id, number), on_its_card=True)
+async def push(context: Context, roll_id: int, number: int) -> Answer:
+    return pushes.pushed(await pushing.push(context, roll_id, number), on_its_card=True)
 
 
 @presses.on(Press.LOG_PUSH)
-async def push_from_log(visit: Visit, roll_id: int, number: int) -> Answer:
-    return pushes.pushed(await pushing.push(visit, roll_id, number), on_its_card=False)
+async def push_from_log(context: Context, roll_id: int, number: int) -> Answer:
+    return pushes.pushed(await pushing.push(context, roll_id, number), on_its_card=False)
 
 
-@presses.on(Press.CLAIM)
-async def claim(visit: Visit, roll_id: int) -> Answer:
-    view, started = await bank.claim(visit, roll_id)
-    return pushes.claimed(view, visit.actor.user_id, started=started)
+@presses.on(Press.BANK_ROLL)
+async def bank_roll(context: Context, roll_id: int) -> Answer:
+    view, started = await bank.bank_roll(context, roll_id)
+    return pushes.banked(view, context.actor.user_id, started=started)

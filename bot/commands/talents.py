@@ -17,8 +17,8 @@ from bot.commands.options import (
 )
 from bot.commands.wiring import ANYWHERE, answers
 from bot.play import characters, sheets, suggestions
-from bot.play.cast import Reach
-from bot.play.visit import Visit
+from bot.play.character_lookup import Reach
+from bot.play.context import Context
 from rules import Preference, Row, Talent
 from rules.talents import STOCK_EFFECTS
 
@@ -26,13 +26,13 @@ group = Group(name="talent", description="What a character can do with a high ma
 
 
 @suggests
-async def effects(_visit: Visit, typed: str, _others: Namespace) -> Choices:
+async def effects(_context: Context, typed: str, _others: Namespace) -> Choices:
     return matching(dict.fromkeys([typed.strip(), *STOCK_EFFECTS]), typed)
 
 
 @suggests
-async def names(visit: Visit, typed: str, others: Namespace) -> Choices:
-    sheet = await suggestions.sheet(visit, others.character)
+async def names(context: Context, typed: str, others: Namespace) -> Choices:
+    sheet = await suggestions.sheet(context, others.character)
     return matching((talent.name for talent in sheet.talents), typed)
 
 
@@ -48,7 +48,7 @@ async def names(visit: Visit, typed: str, others: Namespace) -> Choices:
 @autocomplete(effect=effects, character=own_characters)
 @answers
 async def add(
-    visit: Visit,
+    context: Context,
     name: str,
     tier: Literal["pair", "triple", "four"],
     effect: str,
@@ -57,20 +57,20 @@ async def add(
     character: str | None = None,
 ) -> Answer:
     talent = Talent(name, Row[tier.upper()], effect, text, prefers)
-    return cards.talent_added(await sheets.add_talent(visit, character, talent))
+    return cards.talent_added(await sheets.add_talent(context, character, talent))
 
 
 @group.command(name="list", description="List a character's Talents, with their text")
 @describe(**hints("character"))
 @autocomplete(character=options.characters(Reach.RULED))
 @answers
-async def list_all(visit: Visit, character: str | None = None) -> Answer:
-    return cards.talents((await characters.show(visit, character, Reach.RULED)).character)
+async def list_all(context: Context, character: str | None = None) -> Answer:
+    return cards.talents((await characters.show(context, character, Reach.RULED)).character)
 
 
 @group.command(description="Remove a Talent")
 @describe(**hints("character"), name="The Talent's name")
 @autocomplete(name=names, character=own_characters)
 @answers
-async def remove(visit: Visit, name: str, character: str | None = None) -> Answer:
-    return cards.removed(await sheets.remove_talent(visit, character, name), name)
+async def remove(context: Context, name: str, character: str | None = None) -> Answer:
+    return cards.removed(await sheets.remove_talent(context, character, name), name)

@@ -8,8 +8,8 @@ from bot.commands import options
 from bot.commands.options import Amount, hints
 from bot.commands.wiring import ANYWHERE, answers
 from bot.play import willpower
-from bot.play.cast import Reach
-from bot.play.visit import Visit
+from bot.play.character_lookup import Reach
+from bot.play.context import Context
 
 group = Group(name="willpower", description="A character's Willpower", **ANYWHERE)
 
@@ -18,8 +18,8 @@ group = Group(name="willpower", description="A character's Willpower", **ANYWHER
 @describe(**hints("character"))
 @autocomplete(character=options.characters(Reach.RULED))
 @answers
-async def show(visit: Visit, character: str | None = None) -> Answer:
-    return ledgers.willpower(*await willpower.show(visit, character))
+async def show(context: Context, character: str | None = None) -> Answer:
+    return ledgers.willpower(*await willpower.show(context, character))
 
 
 @group.command(description="Spend Willpower outside a roll")
@@ -27,9 +27,9 @@ async def show(visit: Visit, character: str | None = None) -> Answer:
 @autocomplete(character=options.characters(Reach.RULED))
 @answers
 async def spend(
-    visit: Visit, amount: Amount = 1, reason: str | None = None, character: str | None = None
+    context: Context, amount: Amount = 1, reason: str | None = None, character: str | None = None
 ) -> Answer:
-    return ledgers.willpower_changed(await willpower.spend(visit, character, amount, reason))
+    return ledgers.willpower_changed(await willpower.spend(context, character, amount, reason))
 
 
 @group.command(description="Restore Willpower")
@@ -37,9 +37,9 @@ async def spend(
 @autocomplete(character=options.characters(Reach.RULED, everyone=True))
 @answers
 async def restore(
-    visit: Visit,
+    context: Context,
     amount: Amount | None = None,
     reason: str | None = None,
     character: str | None = None,
 ) -> Answer:
-    return ledgers.willpower_changed(await willpower.restore(visit, character, amount, reason))
+    return ledgers.willpower_changed(await willpower.restore(context, character, amount, reason))

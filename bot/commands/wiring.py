@@ -8,12 +8,12 @@ import discord
 from discord import app_commands
 
 from bot.cards.model import Answer
-from bot.play.visit import Visit
-from bot.replying.desk import Desk
+from bot.play.context import Context
+from bot.replying.dispatcher import Dispatcher
 
 P = ParamSpec("P")
 
-Handler: TypeAlias = Callable[Concatenate[Visit, P], Awaitable[Answer]]
+Handler: TypeAlias = Callable[Concatenate[Context, P], Awaitable[Answer]]
 Callback: TypeAlias = Callable[Concatenate[discord.Interaction, P], Coroutine[Any, Any, None]]
 
 # Where a command is offered, and to which kind of install.
@@ -29,12 +29,12 @@ SERVERS: dict[str, Any] = {
 }
 
 
-class _HasDesk(Protocol):
-    desk: Desk
+class _HasDispatcher(Protocol):
+    dispatcher: Dispatcher
 
 
-def desk_of(interaction: discord.Interaction) -> Desk:
-    return cast(_HasDesk, interaction.client).desk
+def dispatcher_of(interaction: discord.Interaction) -> Dispatcher:
+    return cast(_HasDispatcher, interaction.client).dispatcher
 
 
 def answers(handler: Handler[P]) -> Callback[P]:
@@ -44,8 +44,8 @@ def answers(handler: Handler[P]) -> Callback[P]:
     async def callback(
         interaction: discord.Interaction, /, *args: P.args, **kwargs: P.kwargs
     ) -> None:
-        await desk_of(interaction).answer(
-            interaction, lambda visit: handler(visit, *args, **kwargs)
+        await dispatcher_of(interaction).answer(
+            interaction, lambda context: handler(context, *args, **kwargs)
         )
 
     return callback

@@ -5,26 +5,26 @@ from typing import TYPE_CHECKING
 from bot.cards.rolls import PUSH_LABEL
 
 if TYPE_CHECKING:
-    from bot.demo.stage import Stage
+    from bot.demo.server import DemoServer
 
 
-async def play(stage: "Stage") -> None:
-    vera, ilse, storyteller = stage.viewers
-    await stage.type(storyteller, "game start", name="The Drowned Road")
+async def play(server: "DemoServer") -> None:
+    vera, ilse, storyteller = server.viewers
+    await server.type(storyteller, "game start", name="The Drowned Road")
     traits = "Dexterity 3, Firearms 3, Wits 2, Athletics 1"
-    await stage.type(vera, "character create", name="Vera", composure=3, resolve=2, traits=traits)
+    await server.type(vera, "character create", name="Vera", composure=3, resolve=2, traits=traits)
     traits = "Dexterity 2, Wits 3, Athletics 3, Awareness 2"
-    await stage.type(ilse, "character create", name="Ilse", composure=2, resolve=2, traits=traits)
-    await stage.type(ilse, "talent add", name="River-born", tier="pair", effect="position")
+    await server.type(ilse, "character create", name="Ilse", composure=2, resolve=2, traits=traits)
+    await server.type(ilse, "talent add", name="River-born", tier="pair", effect="position")
 
     # The Core Roll: a clean shot with a complication, then a failure that Willpower saves.
-    await stage.type(vera, "roll", [3, 6, 8, 10, 1, 7], pool="dex + firearms # Take the shot")
-    await stage.type(storyteller, "complication use", text="The echo wakes the ferryman's dogs")
-    slip = await stage.type(vera, "roll", [6, 3], pool="dex - 1 rain vs 2 # Keep her footing")
-    await stage.press(vera, slip, PUSH_LABEL, [1, 10, 7])
+    await server.type(vera, "roll", [3, 6, 8, 10, 1, 7], pool="dex + firearms # Take the shot")
+    await server.type(storyteller, "complication use", text="The echo wakes the ferryman's dogs")
+    slip = await server.type(vera, "roll", [6, 3], pool="dex - 1 rain vs 2 # Keep her footing")
+    await server.press(vera, slip, PUSH_LABEL, [1, 10, 7])
 
     # Core Resolution: stakes first, teamwork, and a low match that the Storyteller spends.
-    call = await stage.type(
+    call = await server.type(
         storyteller,
         "call action",
         risk="dire",
@@ -34,9 +34,9 @@ async def play(stage: "Stage") -> None:
         price="you may lose the relic",
         player=ilse,
     )
-    await stage.press(vera, call, "Help")
-    await stage.press(ilse, call, "Roll", [8, 2, 7, 8, 4, 2])
-    await stage.type(storyteller, "bank spend", amount=1, reason="The river rises behind you")
+    await server.press(vera, call, "Help")
+    await server.press(ilse, call, "Roll", [8, 2, 7, 8, 4, 2])
+    await server.type(storyteller, "bank spend", amount=1, reason="The river rises behind you")
 
     # Left open, for whoever takes over.
-    await stage.type(storyteller, "call roll", pool="wits + awareness", intent="Who is following?")
+    await server.type(storyteller, "call roll", pool="wits + awareness", intent="Who is following?")

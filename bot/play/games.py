@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from bot.play import cast, ground, sight
-from bot.play.ground import Where
+from bot.play import character_lookup, places, visibility
+from bot.play.context import Context, Scope, not_storyteller
 from bot.play.naming import labelled, pick
-from bot.play.visit import Table, Visit, not_storyteller
+from bot.play.places import Where
 from rules import HouseRules, Refusal, limits
 from rules.text import checked_name, tidy
 from storage import calls, games, rolls
@@ -30,14 +30,14 @@ class Overview:
     open_complications: int
 
 
-async def start(visit: Visit, name: str | None, where: Where) -> Link:
-    async with visit.change() as table:
-        return await found(table, name, where)
+async def start(context: Context, name: str | None, where: Where) -> Link:
+    async with context.write() as scope:
+        return await found(scope, name, where)
 
 
-async def found(table: Table, name: str | None, where: Where) -> Link:
-    actor = table.actor
-    place, linked = await ground.claim(table, where)
+async def found(scope: Scope, name: str | None, where: Where) -> Link:
+    actor = scope.actor
+    place, linked = await places.check_right(scope, where)
     if linked:
         raise Refusal(
             f"{linked.name} is already played here. End or unlink it first.",
@@ -45,30 +45,30 @@ async def found(table: Table, name: str | None, where: Where) -> Link:
             f"/game unlink where:{where}",
         )
     name = checked_name(name or tidy(actor.channel_name)[: limits.NAME] or "The game")
-    game = await games.create(table.tx, actor.server_id, name, actor.at)
-    await games.add_storyteller(table.tx, game.id, actor.user_id)
-    await games.link(table.tx, game, place)
+    game = await games.create(scope.tx, actor.server_id, name, actor.at)
+    await games.add_storyteller(scope.tx, game.id, actor.user_id)
+    await games.link(scope.tx, game, place)
     return Link(game, place)
 
 
-async def link(visit: Visit, name: str, where: Where) -> Link:
-    async with visit.change() as table:
-        game = await chosen(table, name)
-        if not await table.runs(game.id):
+async def link(context: Context, name: str, where: Where) -> Link:
+    async with context.write() as scope:
+        game = await chosen(scope, name)
+        if not await scope.runs(game.id):
             raise Refusal(
                 f"Only a Storyteller of {game.name} can link it.", "/game storyteller add"
             )
-        place, linked = await ground.claim(table, where)
+        place, linked = await places.check_right(scope, where)
         if linked == game:
             raise Refusal(f"{game.name} is already linked there.", "/game show")
-        await games.link(table.tx, game, place)
+        await games.link(scope.tx, game, place)
         return Link(game, place, linked)
 
 
-async def unlink(visit: Visit, where: Where) -> Link:
-    async with visit.change() as table:
-        tx, actor = table.tx, table.actor
-        place, linked = await ground.claim(table, where)
+async def unlink(context: Context, where: Where) -> Link:
+    async with context.write() as scope:
+        tx, actor = scope.tx, scope.actor
+        place, linked = await places.check_right(scope, where)
         if linked is None:
             raise Refusal(
                 "No game is linked to that very place. Choose the right one with the where option.",
@@ -78,49 +78,49 @@ async def unlink(visit: Visit, where: Where) -> Link:
         return Link(linked, place, await games.nearest(tx, actor.server_id, actor.around))
 
 
-async def show(visit: Visit) -> Overview:
-    async with visit.look() as table:
-        tx, game = table.tx, table.game_here()
+async def show(context: Context) -> Overview:
+    async with context.read() as scope:
+        tx, game = scope.tx, scope.game_here()
         return Overview(
             game,
             await games.storytellers_of(tx, game.id),
             await games.places_of(tx, game.id),
-            await cast.roster(table, game.id, npcs=table.seat.storyteller),
+            await character_lookup.roster(scope, game.id, npcs=scope.situation.storyteller),
             await calls.count_open(tx, game.id),
-            await rolls.count_complications(tx, sight.known_rolls(table)),
+            await rolls.count_complications(tx, visibility.known_rolls(scope)),
         )
 
 
-async def to_end(visit: Visit, name: str | None) -> Game:
-    async with visit.look() as table:
-        return await chosen(table, name)
+async def to_end(context: Context, name: str | None) -> Game:
+    async with context.read() as scope:
+        return await chosen(scope, name)
 
 
-async def end(visit: Visit, game_id: int) -> Game:
-    async with visit.change() as table:
-        game = await table.game(game_id)
-        if game is None or game.server_id != table.actor.server_id or game.ended_at:
+async def end(context: Context, game_id: int) -> Game:
+    async with context.write() as scope:
+        game = await scope.game(game_id)
+        if game is None or game.server_id != scope.actor.server_id or game.ended_at:
             raise Refusal("That game has already ended.")
-        await _check_in_charge(table, game)
-        await rolls.close(table.tx, rolls.Search(game_id=game.id, secrets=True), Closed.GAME)
-        await calls.close(table.tx, game.id, Closed.GAME)
-        await games.end(table.tx, game.id, table.actor.at)
+        await _check_in_charge(scope, game)
+        await rolls.close(scope.tx, rolls.Search(game_id=game.id, secrets=True), Closed.GAME)
+        await calls.close(scope.tx, game.id, Closed.GAME)
+        await games.end(scope.tx, game.id, scope.actor.at)
         return game
 
 
-async def add_storyteller(visit: Visit, name: str | None, user_id: int) -> Game:
-    async with visit.change() as table:
-        game = await chosen(table, name, ended_too=True)
-        if user_id in await games.storytellers_of(table.tx, game.id):
+async def add_storyteller(context: Context, name: str | None, user_id: int) -> Game:
+    async with context.write() as scope:
+        game = await chosen(scope, name, ended_too=True)
+        if user_id in await games.storytellers_of(scope.tx, game.id):
             raise Refusal(f"They are already a Storyteller of {game.name}.")
-        await games.add_storyteller(table.tx, game.id, user_id)
+        await games.add_storyteller(scope.tx, game.id, user_id)
         return game
 
 
-async def remove_storyteller(visit: Visit, name: str | None, user_id: int) -> Game:
-    async with visit.change() as table:
-        game = await chosen(table, name, ended_too=True)
-        storytellers = await games.storytellers_of(table.tx, game.id)
+async def remove_storyteller(context: Context, name: str | None, user_id: int) -> Game:
+    async with context.write() as scope:
+        game = await chosen(scope, name, ended_too=True)
+        storytellers = await games.storytellers_of(scope.tx, game.id)
         if user_id not in storytellers:
             raise Refusal(f"They are not a Storyteller of {game.name}.", "/game show")
         if len(storytellers) == 1:
@@ -129,41 +129,41 @@ async def remove_storyteller(visit: Visit, name: str | None, user_id: int) -> Ga
                 "/game storyteller add",
                 "/game end",
             )
-        await games.remove_storyteller(table.tx, game.id, user_id)
+        await games.remove_storyteller(scope.tx, game.id, user_id)
         return game
 
 
-async def rules_here(visit: Visit) -> tuple[Game | None, HouseRules]:
-    async with visit.look() as table:
-        return table.seat.game, table.rules
+async def rules_here(context: Context) -> tuple[Game | None, HouseRules]:
+    async with context.read() as scope:
+        return scope.situation.game, scope.rules
 
 
-async def change_rule(visit: Visit, setting: str, value: str) -> Game:
-    async with visit.change() as table:
-        game = table.own_game_here()
+async def change_rule(context: Context, setting: str, value: str) -> Game:
+    async with context.write() as scope:
+        game = scope.own_game_here()
         game = replace(game, rules=game.rules.changed(setting, value))
-        await games.set_rules(table.tx, game.id, game.rules)
-    visit.plain = game.rules.cards == "plain"
+        await games.set_rules(scope.tx, game.id, game.rules)
+    context.plain = game.rules.cards == "plain"
     return game
 
 
-async def in_charge_of(table: Table, *, ended_too: bool) -> dict[str, Game]:
+async def in_charge_of(scope: Scope, *, ended_too: bool) -> dict[str, Game]:
     """The games that the actor runs. For a manager, all of the server's."""
-    actor = table.actor
-    run = await games.on_server(table.tx, actor.server_id, None if actor.manager else actor.user_id)
+    actor = scope.actor
+    run = await games.on_server(scope.tx, actor.server_id, None if actor.manager else actor.user_id)
     return labelled([game for game in run if ended_too or not game.ended_at])
 
 
-async def chosen(table: Table, name: str | None, *, ended_too: bool = False) -> Game:
+async def chosen(scope: Scope, name: str | None, *, ended_too: bool = False) -> Game:
     """The game named, or else the one here. The actor must be in charge of it."""
     if name is not None:
-        return pick(name, await in_charge_of(table, ended_too=ended_too), "game")
-    if table.seat.game is None:
+        return pick(name, await in_charge_of(scope, ended_too=ended_too), "game")
+    if scope.situation.game is None:
         raise Refusal("No game is linked here. Choose one with the game option.", "/game start")
-    await _check_in_charge(table, table.seat.game)
-    return table.seat.game
+    await _check_in_charge(scope, scope.situation.game)
+    return scope.situation.game
 
 
-async def _check_in_charge(table: Table, game: Game) -> None:
-    if not table.actor.manager and not await table.runs(game.id):
+async def _check_in_charge(scope: Scope, game: Game) -> None:
+    if not scope.actor.manager and not await scope.runs(game.id):
         raise not_storyteller(game)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.play import cast, sight, views
-from bot.play.cast import Reach
-from bot.play.visit import Table, Visit
+from bot.play import character_lookup, views, visibility
+from bot.play.character_lookup import Reach
+from bot.play.context import Context, Scope
 from rules import CoreRoll
 from storage import calls, rolls, scenes
 from storage.records import Closed, Game, Roll
@@ -43,48 +43,50 @@ class Recap:
     lost: int
 
 
-async def log(visit: Visit, name: str | None) -> Page:
-    async with visit.look() as table:
-        character = await cast.named(table, name, Reach.SEEN) if name else None
-        return await _page(table, character.id if character else None, None)
+async def log(context: Context, name: str | None) -> Page:
+    async with context.read() as scope:
+        character = await character_lookup.named(scope, name, Reach.SEEN) if name else None
+        return await _page(scope, character.id if character else None, None)
 
 
-async def turn_page(visit: Visit, character_id: int | None, before: int | None) -> Page:
-    async with visit.look() as table:
-        return await _page(table, character_id, before)
+async def turn_page(context: Context, character_id: int | None, before: int | None) -> Page:
+    async with context.read() as scope:
+        return await _page(scope, character_id, before)
 
 
-async def _page(table: Table, character_id: int | None, before: int | None) -> Page:
-    search = replace(sight.known_rolls(table), character_id=character_id, before=before)
-    found = await rolls.latest(table.tx, search, LOG_PAGE + 1)
-    seen = [await sight.roll_as_seen(table, roll, private=True) for roll in found[:LOG_PAGE]]
-    pushable = [roll for roll in seen if await _push_belongs_in_log(table, roll)]
-    return Page(table.seat.game, seen, len(found) > len(seen), not before, character_id, pushable)
+async def _page(scope: Scope, character_id: int | None, before: int | None) -> Page:
+    search = replace(visibility.known_rolls(scope), character_id=character_id, before=before)
+    found = await rolls.latest(scope.tx, search, LOG_PAGE + 1)
+    seen = [await visibility.roll_as_seen(scope, roll, private=True) for roll in found[:LOG_PAGE]]
+    pushable = [roll for roll in seen if await _push_belongs_in_log(scope, roll)]
+    return Page(
+        scope.situation.game, seen, len(found) > len(seen), not before, character_id, pushable
+    )
 
 
-async def _push_belongs_in_log(table: Table, roll: Roll) -> bool:
-    actor = table.actor
+async def _push_belongs_in_log(scope: Scope, roll: Roll) -> bool:
+    actor = scope.actor
     if roll.stamp.user_id != actor.user_id or not isinstance(roll.result, CoreRoll):
         return False
     cardless = roll.secret or (roll.unshown and roll.stamp.channel_id == actor.channel_id)
-    return cardless and not (await views.of_roll(table, roll)).push_barred
+    return cardless and not (await views.of_roll(scope, roll)).push_barred
 
 
-async def complications(visit: Visit) -> Complications:
-    async with visit.look() as table:
-        table.game_here()
-        search = replace(sight.known_rolls(table), with_complications=True)
-        found = await rolls.latest(table.tx, search, ROLLS_SHOWN)
+async def complications(context: Context) -> Complications:
+    async with context.read() as scope:
+        scope.game_here()
+        search = replace(visibility.known_rolls(scope), with_complications=True)
+        found = await rolls.latest(scope.tx, search, ROLLS_SHOWN)
         return Complications(
-            [await sight.roll_as_seen(table, roll, private=True) for roll in found],
-            await rolls.count_complications(table.tx, search),
+            [await visibility.roll_as_seen(scope, roll, private=True) for roll in found],
+            await rolls.count_complications(scope.tx, search),
         )
 
 
-async def end_scene(visit: Visit) -> Recap:
-    async with visit.change() as table:
-        tx, game, channel_id = table.tx, table.own_game_here(), table.actor.channel_id
-        scene = await scenes.end(tx, game.id, table.actor.stamp)
+async def end_scene(context: Context) -> Recap:
+    async with context.write() as scope:
+        tx, game, channel_id = scope.tx, scope.own_game_here(), scope.actor.channel_id
+        scene = await scenes.end(tx, game.id, scope.actor.stamp)
         here = rolls.Search(game_id=game.id, channel_id=channel_id, after=scene.after_roll)
         public = replace(here, voided=False)
         recap = Recap(

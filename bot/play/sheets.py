@@ -4,9 +4,9 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from bot.play import cast
+from bot.play import character_lookup
 from bot.play.characters import own_by_id
-from bot.play.visit import Table, Visit
+from bot.play.context import Context, Scope
 from rules import Refusal, Sheet, Stakes, Talent, limits, parse_line, parse_traits
 from rules.sheet_text import EXAMPLE, format_traits
 from rules.text import checked_name, checked_note, within
@@ -22,25 +22,25 @@ class SheetChange:
     """Whether it counts as one: only a Storyteller of its home has NPCs."""
 
 
-async def _save(table: Table, character: Character, sheet: Sheet) -> SheetChange:
-    saved = await ledgers.save_sheet(table.tx, character, sheet, table.game_id, table.actor.stamp)
-    return SheetChange(character, saved, character.npc and await table.runs(character.home_id))
+async def _save(scope: Scope, character: Character, sheet: Sheet) -> SheetChange:
+    saved = await ledgers.save_sheet(scope.tx, character, sheet, scope.game_id, scope.actor.stamp)
+    return SheetChange(character, saved, character.npc and await scope.runs(character.home_id))
 
 
-async def _change(visit: Visit, name: str | None, how: Callable[[Sheet], Sheet]) -> SheetChange:
-    async with visit.change() as table:
-        character = await cast.required(table, name)
-        return await _save(table, character, how(character.sheet))
+async def _change(context: Context, name: str | None, how: Callable[[Sheet], Sheet]) -> SheetChange:
+    async with context.write() as scope:
+        character = await character_lookup.required(scope, name)
+        return await _save(scope, character, how(character.sheet))
 
 
-async def set_traits(visit: Visit, name: str | None, text: str) -> SheetChange:
+async def set_traits(context: Context, name: str | None, text: str) -> SheetChange:
     def merged(sheet: Sheet) -> Sheet:
         traits = parse_traits(text, sheet)
         if not traits:
             raise Refusal("Name at least one trait and its rating.", EXAMPLE)
         return sheet.with_traits({**sheet.traits, **traits})
 
-    return await _change(visit, name, merged)
+    return await _change(context, name, merged)
 
 
 def version_of(sheet: Sheet) -> int:
@@ -48,29 +48,31 @@ def version_of(sheet: Sheet) -> int:
     return zlib.crc32(format_traits(sheet.traits).encode())
 
 
-async def replace_traits(visit: Visit, character_id: int, version: int, text: str) -> SheetChange:
-    async with visit.change() as table:
-        character = await own_by_id(table, character_id)
+async def replace_traits(
+    context: Context, character_id: int, version: int, text: str
+) -> SheetChange:
+    async with context.write() as scope:
+        character = await own_by_id(scope, character_id)
         sheet = character.sheet
         if version != version_of(sheet):
             raise Refusal("The traits changed while the form was open.", "/character edit")
-        return await _save(table, character, sheet.with_traits(parse_traits(text, sheet)))
+        return await _save(scope, character, sheet.with_traits(parse_traits(text, sheet)))
 
 
-async def add_talent(visit: Visit, name: str | None, talent: Talent) -> SheetChange:
+async def add_talent(context: Context, name: str | None, talent: Talent) -> SheetChange:
     effect = within(talent.effect, limits.NAME, "An effect")
     if not effect:
         raise Refusal("Name the Talent's effect, in a stock word or your own.", "leverage")
     text = checked_note(talent.text, "A Talent's text")
     checked = replace(talent, name=checked_name(talent.name), effect=effect, text=text)
-    return await _change(visit, name, lambda sheet: sheet.with_talent(checked))
+    return await _change(context, name, lambda sheet: sheet.with_talent(checked))
 
 
-async def remove_talent(visit: Visit, name: str | None, talent: str) -> SheetChange:
-    return await _change(visit, name, lambda sheet: sheet.without_talent(talent))
+async def remove_talent(context: Context, name: str | None, talent: str) -> SheetChange:
+    return await _change(context, name, lambda sheet: sheet.without_talent(talent))
 
 
-async def save_pool(visit: Visit, name: str | None, pool_name: str, text: str) -> SheetChange:
+async def save_pool(context: Context, name: str | None, pool_name: str, text: str) -> SheetChange:
     def with_pool(sheet: Sheet) -> Sheet:
         line = parse_line(text, sheet)
         if line.intent or line.stakes != Stakes():
@@ -80,8 +82,8 @@ async def save_pool(visit: Visit, name: str | None, pool_name: str, text: str) -
             )
         return sheet.with_saved(pool_name, line.pool)
 
-    return await _change(visit, name, with_pool)
+    return await _change(context, name, with_pool)
 
 
-async def remove_pool(visit: Visit, name: str | None, pool_name: str) -> SheetChange:
-    return await _change(visit, name, lambda sheet: sheet.without_saved(pool_name))
+async def remove_pool(context: Context, name: str | None, pool_name: str) -> SheetChange:
+    return await _change(context, name, lambda sheet: sheet.without_saved(pool_name))

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from bot.play import calls, cast, games, sight
-from bot.play.cast import Reach
-from bot.play.visit import Visit
+from bot.play import calls, character_lookup, games, visibility
+from bot.play.character_lookup import Reach
+from bot.play.context import Context
 from rules import Sheet, System
 from rules.completion import Completion, complete, finishes
 from rules.terms import Vocabulary
@@ -15,40 +15,44 @@ from storage.records import Roll
 MOST = 25
 
 
-async def pools(visit: Visit, typed: str, system: System, name: str | None) -> list[Completion]:
-    async with visit.look() as table:
-        character = await cast.optional(table, name)
-    return complete(typed, system, character.sheet if character else None, table.rules, MOST)
+async def pools(context: Context, typed: str, system: System, name: str | None) -> list[Completion]:
+    async with context.read() as scope:
+        character = await character_lookup.optional(scope, name)
+    return complete(typed, system, character.sheet if character else None, scope.rules, MOST)
 
 
-async def called_pools(visit: Visit, typed: str) -> list[str]:
+async def called_pools(context: Context, typed: str) -> list[str]:
     """With no totals, since each player's differs."""
-    async with visit.look() as table:
-        skills = await calls.skills_in_play(table, None) if table.seat.storyteller else []
+    async with context.read() as scope:
+        skills = await calls.skills_in_play(scope, None) if scope.situation.storyteller else []
     return [tidy(typed), *finishes(tidy(typed), Vocabulary(Sheet(), tuple(skills)))]
 
 
-async def characters(visit: Visit, reach: Reach, *, everyone: bool = False) -> list[str]:
-    async with visit.look() as table:
-        found, active = await cast.within(table, reach), table.seat.active
+async def characters(context: Context, reach: Reach, *, everyone: bool = False) -> list[str]:
+    async with context.read() as scope:
+        found, active = await character_lookup.within(scope, reach), scope.situation.active
         labels = sorted(found, key=lambda label: not active or found[label].id != active.id)
-        return [cast.EVERYONE, *labels] if everyone and table.seat.storyteller else labels
-
-
-async def sheet(visit: Visit, name: str | None) -> Sheet:
-    async with visit.look() as table:
-        return (await cast.required(table, name)).sheet
-
-
-async def game_names(visit: Visit, *, ended_too: bool) -> list[str]:
-    async with visit.look() as table:
-        return list(await games.in_charge_of(table, ended_too=ended_too))
-
-
-async def rolls_to_rule_on(visit: Visit, *, with_complications: bool) -> list[Roll]:
-    async with visit.look() as table:
-        table.own_game_here()
-        search = replace(
-            sight.known_rolls(table), voided=False, with_complications=with_complications
+        return (
+            [character_lookup.EVERYONE, *labels]
+            if everyone and scope.situation.storyteller
+            else labels
         )
-        return await rolls.latest(table.tx, search, MOST)
+
+
+async def sheet(context: Context, name: str | None) -> Sheet:
+    async with context.read() as scope:
+        return (await character_lookup.required(scope, name)).sheet
+
+
+async def game_names(context: Context, *, ended_too: bool) -> list[str]:
+    async with context.read() as scope:
+        return list(await games.in_charge_of(scope, ended_too=ended_too))
+
+
+async def rolls_to_rule_on(context: Context, *, with_complications: bool) -> list[Roll]:
+    async with context.read() as scope:
+        scope.own_game_here()
+        search = replace(
+            visibility.known_rolls(scope), voided=False, with_complications=with_complications
+        )
+        return await rolls.latest(scope.tx, search, MOST)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.play.visit import Table
+from bot.play.context import Scope
 from rules import CoreRoll
 from rules.text import counted
 from storage import calls, characters, rolls
@@ -56,24 +56,24 @@ class CallView:
     answers: Sequence[Roll]
 
 
-async def of_roll(table: Table, roll: Roll) -> RollView:
-    active = table.seat.active
+async def of_roll(scope: Scope, roll: Roll) -> RollView:
+    active = scope.situation.active
     is_active = active and active.id == roll.character_id
     return RollView(
-        table.venue.deliveries.up_to_date(roll),
-        active if is_active else await characters.get(table.tx, roll.character_id),
-        await table.game(roll.game_id),
-        table.actor.at,
-        await calls.helpers_of(table.tx, roll.call_id) if roll.call_id else (),
+        scope.services.message_links.up_to_date(roll),
+        active if is_active else await characters.get(scope.tx, roll.character_id),
+        await scope.game(roll.game_id),
+        scope.actor.at,
+        await calls.helpers_of(scope.tx, roll.call_id) if roll.call_id else (),
     )
 
 
-async def of_call(table: Table, call: Call) -> CallView:
-    answers = await rolls.latest(table.tx, rolls.Search(call_id=call.id, voided=False), None)
-    return CallView(call, await calls.helpers_of(table.tx, call.id), answers[::-1])
+async def of_call(scope: Scope, call: Call) -> CallView:
+    answers = await rolls.latest(scope.tx, rolls.Search(call_id=call.id, voided=False), None)
+    return CallView(call, await calls.helpers_of(scope.tx, call.id), answers[::-1])
 
 
-async def of_call_behind(table: Table, roll: Roll) -> CallView | None:
+async def of_call_behind(scope: Scope, roll: Roll) -> CallView | None:
     """The call that a roll answered, whose card must follow when the roll changes."""
-    call = await calls.get(table.tx, roll.call_id) if roll.call_id else None
-    return await of_call(table, call) if call else None
+    call = await calls.get(scope.tx, roll.call_id) if roll.call_id else None
+    return await of_call(scope, call) if call else None

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.play.visit import Actor
+from bot.play.context import Actor
 from storage.records import WHOLE_SERVER, Place, PlaceKind
 
 _ANY_PLAYER = discord.Permissions(embed_links=True, attach_files=True)

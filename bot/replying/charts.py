@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_EASEL = ThreadPoolExecutor(1, "chart")  # one, because matplotlib is not thread-safe
+_THREAD = ThreadPoolExecutor(1, "chart")  # one, because matplotlib is not thread-safe
 
 _PAPER, _INK, _FAINT = "#232428", "#f2f3f5", "#4e5058"
 # From dark to light, so that their order shows without colour vision.
@@ -24,7 +24,7 @@ _STEPS = ("#7b3294", "#3f74c4", "#2fb3a2", "#a5d96a", "#fff3a6")
 
 async def draw(chart: Chart) -> File | None:
     try:
-        picture = await asyncio.get_running_loop().run_in_executor(_EASEL, _draw, chart)
+        picture = await asyncio.get_running_loop().run_in_executor(_THREAD, _draw, chart)
     except Exception:
         log.exception("A chart could not be drawn")  # its card has the figures as text too
         return None

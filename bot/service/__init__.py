@@ -1,1 +1,1 @@
-"""Tenfold as a process on a host: starting, stopping, logs, health and upkeep."""
+"""Tenfold as a process on a host: starting, stopping, logs, health and scheduled work."""

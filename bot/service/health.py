@@ -9,7 +9,7 @@ from aiohttp import web
 
 from bot.client import Tenfold
 from bot.settings import StartError
-from storage import housekeeping
+from storage import bot_state
 from storage.database import Database
 from storage.errors import StorageError
 
@@ -43,7 +43,7 @@ class Health:
         """A write, because a full disk still reads."""
         try:
             async with self._database.write(_NO_SERVER) as tx:
-                await housekeeping.remember(tx, "health", str(time.time()))
+                await bot_state.remember(tx, "health", str(time.time()))
         except StorageError:
             return False
         return True

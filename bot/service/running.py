@@ -11,9 +11,9 @@ from typing import Any
 import discord
 
 from bot.client import Tenfold
-from bot.play.visit import Venue
+from bot.play.context import Services
 from bot.replying.failures import REFUSED
-from bot.service import chores, health, logs, upkeep
+from bot.service import admin, health, logs, scheduled
 from bot.settings import Settings, StartError
 
 log = logging.getLogger(__name__)
@@ -37,11 +37,11 @@ async def run(settings: Settings, token: str) -> None:
     async with AsyncExitStack() as stack:
         log.info("Data is in %s", "PostgreSQL" if settings.database_url else settings.data)
         # Storage first: a start that fails here must not cost one of Discord's daily connections.
-        database = await stack.enter_async_context(chores.opened(settings))
-        venue = Venue(database)
-        stack.push_async_callback(upkeep.attempt, venue.deliveries.write)
+        database = await stack.enter_async_context(admin.opened(settings))
+        services = Services(database)
+        stack.push_async_callback(scheduled.attempt, services.message_links.write)
         client = Tenfold(
-            venue,
+            services,
             rate_limit=settings.rate_limit,
             shard_count=settings.shard_count,
             shard_ids=settings.shard_ids,
@@ -59,14 +59,14 @@ async def run(settings: Settings, token: str) -> None:
 
         async def play() -> None:
             await client.login(token)
-            background(upkeep.every(1, venue.deliveries.write))
-            background(upkeep.every(3600, partial(upkeep.tidy_up, database)))
+            background(scheduled.every(1, services.message_links.write))
+            background(scheduled.every(3600, partial(scheduled.tidy_up, database)))
             await _wait_for_a_spare_connection(client, len(client.shard_ids or ()))
             await client.connect()
 
         playing, stopping = background(_explained(play())), background(_stop_signal())
         await asyncio.wait([playing, stopping], return_when=asyncio.FIRST_COMPLETED)
-        await client.desk.finish(FINISH_WITHIN)
+        await client.dispatcher.finish(FINISH_WITHIN)
         if playing.done():
             playing.result()
     log.info("Stopped")

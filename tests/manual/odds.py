@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bot.cards.odds import action_rows, complication_rows, roll_rows
-from bot.play import chances
+from bot.play import odds
 from rules import DEFAULT_RULES, CoreRoll, push_odds
 from rules.odds import percent
 
@@ -30,8 +30,8 @@ def table(title, rows):
 
 
 def page():
-    by_difficulty = chances.roll_table()
-    pools, strained = chances.action_table(DEFAULT_RULES)
+    by_difficulty = odds.roll_table()
+    pools, strained = odds.action_table(DEFAULT_RULES)
     pushes = ([str(n), percent(push_odds(CoreRoll((2,), n))[1])] for n in range(1, 7))
     parts = [
         INTRO,

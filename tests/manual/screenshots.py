@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bot.cards.help import Topic
 from bot.demo import scene
-from bot.demo.stage import staged
+from bot.demo.server import demo_server
 from tests import browser
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
@@ -29,23 +29,23 @@ MANUAL = {
 }
 
 
-async def the_other_cards(stage):
-    vera, ilse, storyteller = stage.viewers
+async def the_other_cards(server):
+    vera, ilse, storyteller = server.viewers
     seeded = random.Random(7)
-    call = await stage.type(
+    call = await server.type(
         storyteller, "call roll", pool="wits + awareness", difficulty=2, intent="Who is following?"
     )
-    await stage.press(vera, call, "Roll", [7, 2])
-    await stage.press(ilse, call, "Roll", [6, 3, 10, 4, 9])
+    await server.press(vera, call, "Roll", [7, 2])
+    await server.press(ilse, call, "Roll", [6, 3, 10, 4, 9])
     for _ in range(4):
-        await stage.type(ilse, "action", [seeded.randint(1, 10) for _ in range(7)], pool="7")
-    await stage.type(vera, "action", [2], pool="2 - 3 smoke", price="a wound")
-    await stage.type(storyteller, "fix void", reason="She was outside")
-    await stage.type(storyteller, "roll", [4, 8, 1, 6, 6, 10], pool="6")
-    await stage.type(storyteller, "fix amend", difficulty=3)
-    await stage.type(storyteller, "roll", [5, 7], pool="2", secret=True)
-    await stage.type(storyteller, "roll", pool="6 2")
-    await stage.type(
+        await server.type(ilse, "action", [seeded.randint(1, 10) for _ in range(7)], pool="7")
+    await server.type(vera, "action", [2], pool="2 - 3 smoke", price="a wound")
+    await server.type(storyteller, "fix void", reason="She was outside")
+    await server.type(storyteller, "roll", [4, 8, 1, 6, 6, 10], pool="6")
+    await server.type(storyteller, "fix amend", difficulty=3)
+    await server.type(storyteller, "roll", [5, 7], pool="2", secret=True)
+    await server.type(storyteller, "roll", pool="6 2")
+    await server.type(
         storyteller,
         "character create",
         name="The Ferryman",
@@ -54,13 +54,13 @@ async def the_other_cards(stage):
         resolve=4,
         traits="str 4",
     )
-    await stage.type(
+    await server.type(
         storyteller, "saved add", name="Oar", pool="str + melee", character="The Ferryman"
     )
-    await stage.type(storyteller, "willpower spend", character="Ilse", reason="The cold")
-    await stage.type(storyteller, "willpower show", character="Vera")
-    await stage.type(storyteller, "talent list", character="Ilse")
-    await stage.type(storyteller, "character delete", character="The Ferryman")
+    await server.type(storyteller, "willpower spend", character="Ilse", reason="The cold")
+    await server.type(storyteller, "willpower show", character="Vera")
+    await server.type(storyteller, "talent list", character="Ilse")
+    await server.type(storyteller, "character delete", character="The Ferryman")
     for command in (
         "game show",
         "game rules",
@@ -71,20 +71,20 @@ async def the_other_cards(stage):
         "help",
         "game export",
     ):
-        await stage.type(storyteller, command)
+        await server.type(storyteller, command)
     for topic in Topic:
-        await stage.type(storyteller, "help", topic=topic.value)
+        await server.type(storyteller, "help", topic=topic.value)
     for system in ("roll", "action"):
-        await stage.type(storyteller, f"odds {system}", pool="4")
-        await stage.type(storyteller, "odds table", system=system)
-    await stage.type(storyteller, "scene end")
+        await server.type(storyteller, f"odds {system}", pool="4")
+        await server.type(storyteller, "odds table", system=system)
+    await server.type(storyteller, "scene end")
 
 
-async def cards_on(stage, width):
+async def cards_on(server, width):
     """Each message on the page, as its text and its picture."""
     # Tall enough that nothing scrolls, and as the Storyteller, whose private cards these are.
     async with (
-        await stage.preview() as preview,
+        await server.preview() as preview,
         browser.opened(preview.url, width, 4000, 2) as page,
     ):
         await page.view_as("Storyteller")
@@ -93,11 +93,11 @@ async def cards_on(stage, width):
 
 async def take(widths):
     taken = {width: [] for width in widths}
-    async with staged(say=len) as stage:
+    async with demo_server(say=len) as server:
         for part in (scene.play, the_other_cards):
-            await part(stage)
+            await part(server)
             for width in widths:
-                taken[width] += await cards_on(stage, width)
+                taken[width] += await cards_on(server, width)
     return taken
 
 

@@ -17,12 +17,12 @@ from hypothesis.stateful import (
 )
 
 from bot.play import bank, characters, games, history, pushing, rolling, rulings, sheets, willpower
-from bot.play.ground import Where
+from bot.play.context import Services
+from bot.play.places import Where
 from bot.play.rolling import Request
-from bot.play.visit import Venue
 from rules import Refusal, ScriptedDice, Stakes, System
 from storage.check import find_faults
-from tests.play.seats import ANN, SAM, visit
+from tests.play.contexts import ANN, SAM, context
 
 faces = st.lists(st.sampled_from([1, 2, 2, 6, 10]), min_size=1, max_size=5)
 rating, amount = st.integers(1, 3), st.integers(1, 4)
@@ -45,7 +45,7 @@ class Evening(RuleBasedStateMachine):
         super().__init__()
         self.wait, self.database, self.server_id = wait, database, server_id
         self.dice = ScriptedDice(then=lambda count: (6,) * count)
-        self.venue, self.made, self.bank = Venue(database, self.dice), [], 0
+        self.services, self.made, self.bank = Services(database, self.dice), [], 0
         self.do(games.start, SAM, "Game", Where.HERE)
         self.do(games.change_rule, SAM, "pushes_per_roll", "2")
         self.create()
@@ -53,7 +53,7 @@ class Evening(RuleBasedStateMachine):
     def do(self, function, user_id, *arguments):
         """Its result, or None if it was refused."""
         with suppress(Refusal):
-            return self.wait(function(visit(self.venue, user_id, self.server_id), *arguments))
+            return self.wait(function(context(self.services, user_id, self.server_id), *arguments))
         return None
 
     def create(self):

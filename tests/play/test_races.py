@@ -3,21 +3,21 @@ import asyncio
 import pytest
 
 from bot.play import bank, calls, characters, games, pushing, rolling, rulings, willpower
-from bot.play.ground import Where
+from bot.play.context import Services
+from bot.play.places import Where
 from bot.play.rolling import Request
-from bot.play.visit import Venue
 from rules import Refusal, System
 from storage.check import find_faults
-from tests.play.seats import ANN, CO, SAM, visit
+from tests.play.contexts import ANN, CO, SAM, context
 
 
 @pytest.fixture
 async def as_(database):
-    venue = Venue(database, lambda count: (2,) * count)
-    await games.start(visit(venue, SAM), "Game", Where.HERE)
-    await games.add_storyteller(visit(venue, SAM), None, CO)
-    await characters.create(visit(venue, ANN), "Vera", "com 3 res 2", {}, npc=False)
-    yield lambda user_id: visit(venue, user_id)
+    services = Services(database, lambda count: (2,) * count)
+    await games.start(context(services, SAM), "Game", Where.HERE)
+    await games.add_storyteller(context(services, SAM), None, CO)
+    await characters.create(context(services, ANN), "Vera", "com 3 res 2", {}, npc=False)
+    yield lambda user_id: context(services, user_id)
     assert await find_faults(database) == []
 
 

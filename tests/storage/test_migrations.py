@@ -10,7 +10,7 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import create_engine
 
 from bot.play import data
-from bot.play.visit import Actor, Venue, Visit
+from bot.play.context import Actor, Context, Services
 from storage.check import find_faults
 from storage.errors import StorageError
 from storage.migrate import SCRIPTS, is_current, migrate
@@ -66,8 +66,10 @@ async def test_a_released_database_opens_whole(fixture, tmp_path):
         await migrate(database)
         assert await find_faults(database) == []
         storyteller, server = int(expected["storytellers"][0]), int(expected["game"]["server_id"])
-        visit = Visit(Venue(database), Actor(1, storyteller, server, 1, 1, upload_limit=2**20))
-        _, files = await data.export_game(visit, expected["game"]["name"])
+        context = Context(
+            Services(database), Actor(1, storyteller, server, 1, 1, upload_limit=2**20)
+        )
+        _, files = await data.export_game(context, expected["game"]["name"])
     assert holds(json.loads(files[0].data), expected)
 
 

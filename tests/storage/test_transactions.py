@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import select, text
 
 from rules import Refusal
-from storage import backups, characters, housekeeping, rolls, schema
+from storage import backups, bot_state, characters, rolls, schema
 from storage.errors import StorageError
 from storage.sqlite import Sqlite
 from tests.databases import connect, sqlite_only
@@ -14,7 +14,7 @@ from tests.databases import connect, sqlite_only
 
 async def note(database, name, value="x", then=None):
     async with database.write(1) as tx:
-        await housekeeping.remember(tx, name, value)
+        await bot_state.remember(tx, name, value)
         if then:
             raise then
 
@@ -34,13 +34,11 @@ async def test_a_failure_undoes_its_own_writes_and_no_one_elses(database):
 async def test_read_then_write_loses_no_update(database):
     async def count():
         async with database.write(1) as tx:
-            await housekeeping.remember(
-                tx, "n", str(int(await housekeeping.recall(tx, "n") or 0) + 1)
-            )
+            await bot_state.remember(tx, "n", str(int(await bot_state.recall(tx, "n") or 0) + 1))
 
     await asyncio.gather(*(count() for _ in range(50)))
     async with database.read() as tx:
-        assert await housekeeping.recall(tx, "n") == "50"
+        assert await bot_state.recall(tx, "n") == "50"
 
 
 @pytest.mark.parametrize("steps", range(0, 40, 4))

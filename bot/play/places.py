@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from bot.play.visit import Table
+from bot.play.context import Scope
 from rules import Refusal
 from storage import games
 from storage.records import Game, Place, PlaceKind
@@ -15,28 +15,28 @@ class Where(StrEnum):
     SERVER = "server"
 
 
-async def claim(table: Table, where: Where) -> tuple[Place, Game | None]:
+async def check_right(scope: Scope, where: Where) -> tuple[Place, Game | None]:
     """Check the actor's right to a place. Returns it, and the game linked to that very place."""
-    actor = table.actor
-    place = _place(table, where)
+    actor = scope.actor
+    place = _place(scope, where)
     outwards = actor.around[actor.around.index(place) :]
-    covering = await games.nearest(table.tx, actor.server_id, outwards)
+    covering = await games.nearest(scope.tx, actor.server_id, outwards)
     if not actor.manager:
         if where is Where.SERVER:
             raise Refusal("The whole server takes the Manage Server permission.")
         if where is Where.CATEGORY and not actor.manages_category:
             raise Refusal("A category takes the Manage Channels permission.")
-        if covering and not await table.runs(covering.id):
+        if covering and not await scope.runs(covering.id):
             raise Refusal(
                 f"This place belongs to {covering.name}, so that takes one of its Storytellers "
                 "or someone with Manage Server."
             )
-    linked = covering and place in await games.places_of(table.tx, covering.id)
+    linked = covering and place in await games.places_of(scope.tx, covering.id)
     return place, covering if linked else None
 
 
-def _place(table: Table, where: Where) -> Place:
-    around = table.actor.around
+def _place(scope: Scope, where: Where) -> Place:
+    around = scope.actor.around
     if not around:
         raise Refusal("Games need a server that Tenfold has been added to.")
     if where is Where.HERE:

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from sqlalchemy import ScalarSelect, and_, bindparam, func, select
 
 from storage import characters, games, schema
-from storage.records import Place, Seat
-from storage.transaction import Condition, Tx
+from storage.records import Place, Situation
+from storage.transaction import Clause, Tx
 
 _here = select(games.NEAREST.scalar_subquery().label("game_id")).subquery("here")
 _own = schema.characters.alias("own")
 _seats = schema.storytellers
 
 
-def _last_chosen(*where: Condition) -> ScalarSelect[int]:
+def _last_chosen(*where: Clause) -> ScalarSelect[int]:
     own = _own.c.user_id == bindparam("user_id"), _own.c.server_id == bindparam("server_id")
     query = select(_own.c.id).where(*own, _own.c.chosen.is_not(None), *where)
     return query.order_by(_own.c.chosen.desc()).limit(1).correlate(_here).scalar_subquery()
@@ -37,13 +37,13 @@ _SEAT = (
 )
 
 
-async def find(tx: Tx, server_id: int, user_id: int, around: Sequence[Place]) -> Seat:
+async def find(tx: Tx, server_id: int, user_id: int, around: Sequence[Place]) -> Situation:
     [row] = await tx.tuples(
         _SEAT, server_id=server_id, user_id=user_id, **games.place_values(around)
     )
     storyteller, *rest = row
     game, character = rest[: len(schema.games.c)], rest[len(schema.games.c) :]
-    return Seat(
+    return Situation(
         games.load(game) if game[0] else None,
         storyteller is not None,
         characters.load(character) if character[0] else None,

@@ -12,7 +12,7 @@ from storage.database import Database
 from storage.records import Roll
 
 
-class Deliveries:
+class MessageLinks:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._unwritten: dict[int, dict[int, int | None]] = {}  # server, roll, message
@@ -37,7 +37,7 @@ class Deliveries:
     async def _write(self, server_id: int) -> None:
         batch = dict(self._unwritten.get(server_id, {}))
         async with self._database.write(server_id) as tx:
-            await rolls.note_deliveries(tx, batch)
+            await rolls.store_message_links(tx, batch)
         noted_since = self._unwritten.pop(server_id, {}).items() - batch.items()
         if noted_since:
             self._unwritten[server_id] = dict(noted_since)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from discord.utils import time_snowflake
 
-from storage import backups, housekeeping
+from storage import backups, bot_state
 from storage.database import Database
 from storage.errors import StorageError
 from storage.sqlite import Sqlite
@@ -27,9 +27,9 @@ async def attempt(job: Callable[[], Awaitable[None]]) -> bool:
         await job()
         return True
     except StorageError as error:
-        log.error("Upkeep failed: %s", error)
+        log.error("Scheduled work failed: %s", error)
     except Exception:
-        log.exception("Upkeep failed")
+        log.exception("Scheduled work failed")
     return False
 
 
@@ -37,7 +37,7 @@ async def tidy_up(database: Database) -> None:
     now = datetime.now(UTC)
     async with database.write(None) as tx:
         # Discord redelivers only within minutes, on a resume.
-        await housekeeping.drop_claims_before(tx, time_snowflake(now - timedelta(days=1)))
+        await bot_state.drop_interactions_before(tx, time_snowflake(now - timedelta(days=1)))
     if isinstance(database, Sqlite) and (
         copy := await asyncio.to_thread(backups.daily, database.path, now)
     ):

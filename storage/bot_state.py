@@ -10,7 +10,7 @@ from storage.schema import interactions, memos
 from storage.transaction import Tx
 
 
-async def claim(tx: Tx, interaction_id: int) -> None:
+async def record_interaction(tx: Tx, interaction_id: int) -> None:
     """Record that an interaction is writing, which it may do only once."""
     try:
         await tx.insert(interactions, id=interaction_id)
@@ -18,7 +18,7 @@ async def claim(tx: Tx, interaction_id: int) -> None:
         raise AlreadyHandled from None
 
 
-async def drop_claims_before(tx: Tx, interaction_id: int) -> None:
+async def drop_interactions_before(tx: Tx, interaction_id: int) -> None:
     await tx.delete(interactions, interactions.c.id < interaction_id)
 
 

@@ -4,11 +4,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from bot.play.deliveries import Deliveries
+from bot.play.message_links import MessageLinks
 from rules import DEFAULT_RULES, Dice, HouseRules, Refusal, fair_dice, limits
-from storage import games, housekeeping, seats
+from storage import bot_state, games, situations
 from storage.database import Database
-from storage.records import Cause, Entry, Game, Place, Seat, Stamp
+from storage.records import Cause, Entry, Game, Place, Situation, Stamp
 from storage.transaction import Tx
 
 
@@ -37,83 +37,83 @@ class Actor:
         return Stamp(self.user_id, self.channel_id, self.at)
 
 
-class Venue:
+class Services:
     """What lasts from one visit to the next."""
 
     def __init__(self, database: Database, dice: Dice = fair_dice) -> None:
         self.database = database
         self.dice = dice
-        self.deliveries = Deliveries(database)
+        self.message_links = MessageLinks(database)
 
 
 @dataclass(frozen=True)
-class Table:
+class Scope:
     """An open transaction, with what is true where the actor sits."""
 
     tx: Tx
     actor: Actor
-    seat: Seat
-    venue: Venue
+    situation: Situation
+    services: Services
 
     @property
     def game_id(self) -> int | None:
-        return self.seat.game.id if self.seat.game else None
+        return self.situation.game.id if self.situation.game else None
 
     @property
     def rules(self) -> HouseRules:
-        return self.seat.game.rules if self.seat.game else DEFAULT_RULES
+        return self.situation.game.rules if self.situation.game else DEFAULT_RULES
 
     def game_here(self) -> Game:
-        if self.seat.game is None:
+        if self.situation.game is None:
             raise Refusal("No game is linked here. A Storyteller can start one.", "/game start")
-        return self.seat.game
+        return self.situation.game
 
     def own_game_here(self) -> Game:
         game = self.game_here()
-        if not self.seat.storyteller:
+        if not self.situation.storyteller:
             raise not_storyteller(game)
         return game
 
     async def game(self, game_id: int | None) -> Game | None:
-        return self.seat.game if game_id == self.game_id else await games.get(self.tx, game_id)
+        return self.situation.game if game_id == self.game_id else await games.get(self.tx, game_id)
 
     async def runs(self, game_id: int | None) -> bool:
         """Whether the actor is a Storyteller of that game."""
         if game_id == self.game_id:
-            return self.seat.storyteller
+            return self.situation.storyteller
         return bool(game_id and self.actor.user_id in await games.storytellers_of(self.tx, game_id))
 
     def entry(self, amount: int, cause: Cause, reason: str | None = None) -> Entry:
         return Entry(self.game_id, self.actor.stamp, amount, cause, reason)
 
 
-class Visit:
-    def __init__(self, venue: Venue, actor: Actor) -> None:
-        self.venue = venue
+class Context:
+    def __init__(self, services: Services, actor: Actor) -> None:
+        self.services = services
         self.actor = actor
         self.plain = False
         """Whether the game here wants plain cards. Known once a table has been opened."""
         self.saved = False
 
     @asynccontextmanager
-    async def look(self) -> AsyncIterator[Table]:
-        async with self.venue.database.read() as tx:
-            yield await self._sit(tx)
+    async def read(self) -> AsyncIterator[Scope]:
+        async with self.services.database.read() as tx:
+            yield await self._open(tx)
 
     @asynccontextmanager
-    async def change(self, *, everywhere: bool = False) -> AsyncIterator[Table]:
+    async def write(self, *, everywhere: bool = False) -> AsyncIterator[Scope]:
         """Rights and balances are read under the lock, so no two changes can race."""
-        async with self.venue.database.write(None if everywhere else self.actor.server_id) as tx:
-            await housekeeping.claim(tx, self.actor.interaction_id)
-            yield await self._sit(tx)
+        async with self.services.database.write(None if everywhere else self.actor.server_id) as tx:
+            await bot_state.record_interaction(tx, self.actor.interaction_id)
+            yield await self._open(tx)
         self.saved = True
 
-    async def _sit(self, tx: Tx) -> Table:
+    async def _open(self, tx: Tx) -> Scope:
         actor = self.actor
-        seat = await seats.find(tx, actor.server_id, actor.user_id, actor.around)
-        table = Table(tx, actor, seat, self.venue)
-        self.plain = table.rules.cards == "plain"
-        return table
+        situation = await situations.find(tx, actor.server_id, actor.user_id, actor.around)
+        scope = Scope(tx, actor, situation, self.services)
+        self.plain = scope.rules.cards == "plain"
+        return scope
 
 
 def not_storyteller(game: Game) -> Refusal:

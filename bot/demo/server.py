@@ -15,14 +15,14 @@ from bot import emojis
 from bot.client import Tenfold
 from bot.demo import scene
 from bot.demo.transcript import as_text
-from bot.play.visit import Venue
+from bot.play.context import Services
 from bot.settings import StartError
 from rules import ScriptedDice, fair_dice
 from storage.migrate import migrate
 from storage.sqlite import Sqlite
 
 
-class Stage:
+class DemoServer:
     def __init__(self, env: simcord.Env, dice: ScriptedDice, say: Callable[[str], object]) -> None:
         self.env, self._dice, self._say = env, dice, say
         server = env.create_guild("Tenfold demo")
@@ -70,27 +70,27 @@ class Stage:
 
 
 @asynccontextmanager
-async def staged(say: Callable[[str], object] = print) -> AsyncIterator[Stage]:
+async def demo_server(say: Callable[[str], object] = print) -> AsyncIterator[DemoServer]:
     """The real bot on a scratch database. Dice are fair whenever none are scripted."""
     with tempfile.TemporaryDirectory(prefix="tenfold-demo-") as folder:
         async with aclosing(Sqlite(Path(folder, "tenfold.db"))) as database:
             await migrate(database)
             dice = ScriptedDice(then=fair_dice)
             # Patient, because the first chart on a machine also builds matplotlib's font cache.
-            async with simcord.run(Tenfold(Venue(database, dice)), settle_timeout=60) as env:
+            async with simcord.run(Tenfold(Services(database, dice)), settle_timeout=60) as env:
                 assert env.bot.user is not None
                 await env.bot.user.edit(username="Tenfold")
-                yield Stage(env, dice, say)
+                yield DemoServer(env, dice, say)
 
 
 async def run(*, serve: bool, port: int | None) -> None:
-    async with staged() as stage:
+    async with demo_server() as server:
         print("An opening scene, played through the real commands with scripted dice.\n")
-        await scene.play(stage)
+        await scene.play(server)
         if not serve:
             return
         try:
-            async with await stage.preview(port) as preview:
+            async with await server.preview(port) as preview:
                 print("Your turn, with fair dice. Open this page, and type /roll 6:")
                 print(f"\n    {preview.url}\n")
                 print("The arrow sends a command. Scroll down if its reply is out of sight.")

@@ -23,7 +23,7 @@ _ALREADY_ACKNOWLEDGED = 40060
 Route: TypeAlias = Callable[[Message, bool], Awaitable[int | None]]
 
 
-class Courier:
+class Responder:
     def __init__(self, interaction: discord.Interaction) -> None:
         self._interaction = interaction
         self._acknowledged = False

@@ -8,7 +8,7 @@ from rules import Pool, Term
 from storage import calls, characters, codec, games, ledgers, rulings, schema
 from storage.records import Call, Closed, Entry, Game, Ruling
 from storage.schema import bank_entries, helpers, rolls, scenes, storytellers, willpower_entries
-from storage.transaction import Condition, Tx
+from storage.transaction import Clause, Tx
 
 _SET_POOL = rolls.update().where(rolls.c.id == bindparam("roll"))
 
@@ -85,7 +85,7 @@ async def _forget_calls(tx: Tx, user_id: int) -> None:
     await tx.update(table, table.c.player_id == user_id, player_id=None, **closed)
 
 
-async def _blank_roll_texts(tx: Tx, where: Condition, keep: Callable[[Pool], Pool]) -> None:
+async def _blank_roll_texts(tx: Tx, where: Clause, keep: Callable[[Pool], Pool]) -> None:
     async for page in tx.pages(select(rolls.c.id, rolls.c.pool).where(where), rolls.c.id):
         pools = {roll_id: codec.dump_pool(keep(codec.load_pool(pool))) for roll_id, pool in page}
         blanks = [{"roll": n, "pool": p, "intent": None, "price": None} for n, p in pools.items()]

@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 import rules
-from bot.play import cast, sight
-from bot.play.cast import Reach
+from bot.play import character_lookup, visibility
+from bot.play.character_lookup import Reach
+from bot.play.context import Context
 from bot.play.rolling import Request
-from bot.play.visit import Visit
 from rules import ActionOdds, HouseRules, Pool, RollOdds, Stakes, System
 from rules.core_roll import PUSH_DICE, check_pool
 from rules.stakes import DIFFICULTIES, STANDARD
@@ -30,27 +30,27 @@ class Tally:
     )
 
 
-async def _pool(visit: Visit, request: Request) -> tuple[Pool, Stakes, HouseRules]:
-    async with visit.look() as table:
-        character = table.seat.active
+async def _pool(context: Context, request: Request) -> tuple[Pool, Stakes, HouseRules]:
+    async with context.read() as scope:
+        character = scope.situation.active
         line = request.line(character)
         return (
             rules.rate(line.pool, character.sheet if character else None),
             line.stakes,
-            table.rules,
+            scope.rules,
         )
 
 
-async def of_roll(visit: Visit, request: Request) -> tuple[Pool, list[RollOdds]]:
+async def of_roll(context: Context, request: Request) -> tuple[Pool, list[RollOdds]]:
     """The odds as it is, then with each point of Willpower that the house rules allow."""
-    pool, stakes, house = await _pool(visit, request)
+    pool, stakes, house = await _pool(context, request)
     check_pool(pool.size)
     sizes = [pool.size + PUSH_DICE * pushes for pushes in range(house.pushes_per_roll + 1)]
     return pool, [rules.roll_odds(size, stakes.difficulty or STANDARD) for size in sizes]
 
 
-async def of_action(visit: Visit, request: Request) -> tuple[Pool, ActionOdds]:
-    pool, _, house = await _pool(visit, request)
+async def of_action(context: Context, request: Request) -> tuple[Pool, ActionOdds]:
+    pool, _, house = await _pool(context, request)
     return pool, await asyncio.to_thread(rules.action_odds, pool.size, house)
 
 
@@ -64,19 +64,19 @@ def action_table(house: HouseRules) -> tuple[list[ActionOdds], ActionOdds]:
     return [rules.action_odds(n, house) for n in TABLE_POOLS], rules.action_odds(0, house)
 
 
-async def tally(visit: Visit, name: str | None) -> Tally:
+async def tally(context: Context, name: str | None) -> Tally:
     """Secret rolls are left out, so that the result can be shown to the table."""
-    async with visit.look() as table:
-        character = await cast.named(table, name, Reach.SEEN) if name else None
-        subject = character or table.seat.game
+    async with context.read() as scope:
+        character = await character_lookup.named(scope, name, Reach.SEEN) if name else None
+        subject = character or scope.situation.game
         result = Tally(subject.name if subject else None)
         search = replace(
-            sight.known_rolls(table),
+            visibility.known_rolls(scope),
             character_id=character.id if character else None,
             secrets=False,
             secrets_of=None,
         )
-        while result.rolls < STATS_ROLLS and (page := await rolls.latest(table.tx, search, PAGE)):
+        while result.rolls < STATS_ROLLS and (page := await rolls.latest(scope.tx, search, PAGE)):
             for roll in page:
                 result.faces.update(roll.result.faces)  # a voided roll's dice were still rolled
                 if not roll.voided:

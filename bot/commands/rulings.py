@@ -9,7 +9,7 @@ from bot.commands import options, presses
 from bot.commands.options import ConsequenceOption, RiskOption, hints
 from bot.commands.wiring import SERVERS, answers
 from bot.play import rulings
-from bot.play.visit import Visit
+from bot.play.context import Context
 from rules import Consequence, Risk, Stakes
 from rules.house import HIGHEST_DIFFICULTY
 
@@ -23,8 +23,8 @@ _Difficulty = Range[int, 1, HIGHEST_DIFFICULTY]
 @describe(**hints("roll", "reason"))
 @autocomplete(roll=_rolls)
 @answers
-async def void(visit: Visit, roll: str | None = None, reason: str | None = None) -> Answer:
-    return cards.voided(await rulings.void(visit, roll, reason))
+async def void(context: Context, roll: str | None = None, reason: str | None = None) -> Answer:
+    return cards.voided(await rulings.void(context, roll, reason))
 
 
 @group.command(description="Storyteller: regrade the same dice under other stakes")
@@ -32,23 +32,23 @@ async def void(visit: Visit, roll: str | None = None, reason: str | None = None)
 @autocomplete(roll=_rolls)
 @answers
 async def amend(
-    visit: Visit,
+    context: Context,
     roll: str | None = None,
     difficulty: _Difficulty | None = None,
     risk: RiskOption | None = None,
     consequence: ConsequenceOption | None = None,
 ) -> Answer:
-    return cards.amended(await rulings.amend(visit, roll, Stakes(difficulty, risk, consequence)))
+    return cards.amended(await rulings.amend(context, roll, Stakes(difficulty, risk, consequence)))
 
 
 @answers
-async def _open_void(visit: Visit, message: discord.Message) -> Answer:
-    return cards.void_form(await rulings.shown_by(visit, message.id))
+async def _open_void(context: Context, message: discord.Message) -> Answer:
+    return cards.void_form(await rulings.shown_by(context, message.id))
 
 
 @answers
-async def _open_amend(visit: Visit, message: discord.Message) -> Answer:
-    return cards.amend_form(await rulings.shown_by(visit, message.id))
+async def _open_amend(context: Context, message: discord.Message) -> Answer:
+    return cards.amend_form(await rulings.shown_by(context, message.id))
 
 
 menus = [
@@ -58,17 +58,17 @@ menus = [
 
 
 @presses.on(Press.VOID_FORM)
-async def voided(visit: Visit, roll_id: int, reason: str = "") -> Answer:
-    return cards.voided(await rulings.void(visit, str(roll_id), reason))
+async def voided(context: Context, roll_id: int, reason: str = "") -> Answer:
+    return cards.voided(await rulings.void(context, str(roll_id), reason))
 
 
 @presses.on(Press.AMEND_FORM)
 async def amended(
-    visit: Visit, roll_id: int, difficulty: str = "", risk: str = "", consequence: str = ""
+    context: Context, roll_id: int, difficulty: str = "", risk: str = "", consequence: str = ""
 ) -> Answer:
     stakes = Stakes(
         int(difficulty) if difficulty else None,
         Risk(risk) if risk else None,
         Consequence(consequence) if consequence else None,
     )
-    return cards.amended(await rulings.amend(visit, str(roll_id), stakes))
+    return cards.amended(await rulings.amend(context, str(roll_id), stakes))

@@ -2,13 +2,13 @@
 
 import itertools
 
-from bot.play.visit import Actor, Visit
+from bot.play.context import Actor, Context
 from storage.records import WHOLE_SERVER, Place, PlaceKind
 
 SAM, CO, ANN = 1, 2, 3
 _ids = itertools.count(1)
 
 
-def visit(venue, user_id, server_id=10):
+def context(services, user_id, server_id=10):
     around = (Place(PlaceKind.CHANNEL, 20), WHOLE_SERVER)
-    return Visit(venue, Actor(next(_ids), user_id, server_id, 20, 1_800_000_000, around))
+    return Context(services, Actor(next(_ids), user_id, server_id, 20, 1_800_000_000, around))
