@@ -8,7 +8,8 @@
 """
 
 from rules.bands import Band
-from rules.core_roll import CoreRoll, Outcome, roll
+from rules.conditions import Condition, apply_conditions
+from rules.core_roll import CoreRoll, Outcome, oppose, roll
 from rules.dice import Dice, ScriptedDice, fair_dice
 from rules.errors import Refusal
 from rules.grammar import Line, parse_line, rate
@@ -26,6 +27,7 @@ __all__ = [
     "Action",
     "ActionOdds",
     "Band",
+    "Condition",
     "Consequence",
     "CoreRoll",
     "Dice",
@@ -49,8 +51,10 @@ __all__ = [
     "Term",
     "act",
     "action_odds",
+    "apply_conditions",
     "fair_dice",
     "openings",
+    "oppose",
     "parse_line",
     "parse_traits",
     "push_odds",

@@ -16,6 +16,8 @@ _RANGE = re.compile(r"(\d+)(?: ?(?:-|to|\.\.) ?(\d+)|(\+))? ?[:=]?")
 
 @dataclass(frozen=True)
 class Band:
+    """An action's outcome, and the range of the highest die that gives it."""
+
     low: int
     high: int
     name: str
@@ -24,6 +26,7 @@ class Band:
 
     @property
     def span(self) -> str:
+        """Its faces, such as `6-8`."""
         return str(self.low) if self.low == self.high else f"{self.low}-{self.high}"
 
     def __str__(self) -> str:

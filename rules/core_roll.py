@@ -15,6 +15,8 @@ COMPLICATION_FACE = 1
 
 
 class Outcome(StrEnum):
+    """How a Core Roll went, worst first."""
+
     FAILURE = "Failure"
     BARE = "Bare success"
     COMFORTABLE = "Comfortable success"
@@ -25,16 +27,20 @@ LEAST_MARGIN = {Outcome.BARE: 0, Outcome.COMFORTABLE: 1, Outcome.EXCEPTIONAL: 3}
 
 
 def successes_on(face: int) -> int:
+    """How many successes one die gives."""
     return 2 if face == 10 else 1 if face >= 6 else 0
 
 
 def outcome_of(margin: int) -> Outcome:
+    """The outcome that a margin earns."""
     reached = [outcome for outcome, least in LEAST_MARGIN.items() if margin >= least]
     return reached[-1] if reached else Outcome.FAILURE
 
 
 @dataclass(frozen=True)
 class CoreRoll:
+    """The dice of a Core Roll, and what they mean against its difficulty."""
+
     dice: Faces
     difficulty: int = STANDARD
     pushes: tuple[Faces, ...] = ()
@@ -45,23 +51,33 @@ class CoreRoll:
 
     @property
     def faces(self) -> Faces:
+        """Every die, those added by Willpower last."""
         return tuple(chain(self.dice, *self.pushes))
 
     @property
     def successes(self) -> int:
+        """One for each 6 to 9, and two for each 10."""
         return sum(map(successes_on, self.faces))
 
     @property
     def margin(self) -> int:
+        """Successes minus difficulty."""
         return self.successes - self.difficulty
 
     @property
     def outcome(self) -> Outcome:
+        """What the margin earns."""
         return outcome_of(self.margin)
 
     @property
     def complications(self) -> int:
+        """One for each 1."""
         return self.faces.count(COMPLICATION_FACE)
+
+    @property
+    def difficulty_to_oppose(self) -> int:
+        """The difficulty of a roll against this one: its successes, and at least 1."""
+        return max(self.successes, 1)
 
     def pushed(self, dice: Dice = fair_dice) -> Self:
         """This roll with one point of Willpower spent on it. The first dice stay."""
@@ -69,6 +85,7 @@ class CoreRoll:
 
 
 def check_pool(size: int) -> None:
+    """Refuse a number of dice that a Core Roll cannot take."""
     if not 1 <= size <= LARGEST_POOL:
         raise Refusal(
             f"A Core Roll takes 1 to {LARGEST_POOL} dice, and this pool comes to {size}.", "/roll 6"
@@ -76,6 +93,13 @@ def check_pool(size: int) -> None:
 
 
 def roll(size: int, difficulty: int = STANDARD, dice: Dice = fair_dice) -> CoreRoll:
+    """Make a Core Roll with `size` dice."""
     check_pool(size)
     Stakes(difficulty)  # refuses one that is out of range
     return CoreRoll(dice(size), difficulty)
+
+
+def oppose(size: int, other: CoreRoll, dice: Dice = fair_dice) -> CoreRoll:
+    """Make a Core Roll against another one. Its difficulty has no upper limit."""
+    check_pool(size)
+    return CoreRoll(dice(size), other.difficulty_to_oppose)

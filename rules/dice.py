@@ -36,5 +36,6 @@ class ScriptedDice:
 
 
 def check_faces(faces: Faces) -> None:
+    """Raise `ValueError` unless these are the faces of one or more d10s."""
     if not faces or not all(face in FACES for face in faces):
         raise ValueError(f"expected one or more faces from 1 to 10, got {faces}")

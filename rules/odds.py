@@ -7,9 +7,11 @@ from fractions import Fraction
 from functools import lru_cache
 from math import comb
 
+from rules import limits
 from rules.bands import Band
 from rules.core_roll import LEAST_MARGIN, PUSH_DICE, CoreRoll, Outcome, outcome_of, successes_on
 from rules.dice import FACES
+from rules.errors import Refusal
 from rules.house import DEFAULT_RULES, HouseRules
 from rules.resolution import (
     HIGH_FACES,
@@ -29,6 +31,8 @@ _SIDES = len(FACES)
 
 @dataclass(frozen=True)
 class RollOdds:
+    """The chance of each outcome of a Core Roll."""
+
     dice: int
     difficulty: int
     outcomes: Mapping[Outcome, Fraction]
@@ -39,6 +43,8 @@ class RollOdds:
 
 @dataclass(frozen=True)
 class ActionOdds:
+    """The chances of an action's outcomes, matches and points."""
+
     dice: int
     bands: Mapping[Band, Fraction]
     strongest: Mapping[tuple[Row, Quality], Fraction]
@@ -50,28 +56,35 @@ class ActionOdds:
 
     @property
     def high_match(self) -> Fraction:
+        """The chance of any high match."""
         return sum(self.strongest.values(), Fraction())
 
     def with_row(self, row: Row) -> Fraction:
+        """The chance that the strongest high match is in this row."""
         return sum((self.strongest[row, quality] for quality in Quality), Fraction())
 
     def with_quality(self, quality: Quality) -> Fraction:
+        """The chance that the strongest high match has this quality."""
         return sum((self.strongest[row, quality] for row in Row), Fraction())
 
 
 @lru_cache(maxsize=64)
 def _ways_to_succeed(dice: int) -> Mapping[int, int]:
     """How many rolls give each number of successes."""
-    if dice == 0:
-        return {0: 1}
-    ways: Counter[int] = Counter()
-    for successes, count in _ways_to_succeed(dice - 1).items():
-        for face in FACES:
-            ways[successes + successes_on(face)] += count
+    faces_worth = Counter(map(successes_on, FACES))
+    ways = Counter({0: 1})
+    for _ in range(dice):
+        fewer, ways = ways, Counter()
+        for successes, count in fewer.items():
+            for worth, faces in faces_worth.items():
+                ways[successes + worth] += count * faces
     return ways
 
 
 def roll_odds(dice: int, difficulty: int = STANDARD) -> RollOdds:
+    """The exact odds of a Core Roll with this many dice."""
+    if not 0 <= dice <= limits.ODDS_DICE:
+        raise Refusal(f"Odds are worked out for 0 to {limits.ODDS_DICE:,} dice.")
     outcomes = dict.fromkeys(Outcome, Fraction())
     for successes, count in _ways_to_succeed(dice).items():
         outcomes[outcome_of(successes - difficulty)] += Fraction(count, _SIDES**dice)
@@ -90,6 +103,7 @@ def push_odds(roll: CoreRoll) -> tuple[Outcome, Fraction] | None:
 
 @lru_cache(maxsize=256)
 def action_odds(pool: int, rules: HouseRules = DEFAULT_RULES) -> ActionOdds:
+    """The exact odds of an action with this pool, after the cap or strain."""
     dice = dice_for(pool, rules)
     low_faces = range(1, rules.low_up_to + 1)
     no_high, no_low = dict.fromkeys(HIGH_FACES, range(2)), dict.fromkeys(low_faces, range(2))
@@ -99,12 +113,12 @@ def action_odds(pool: int, rules: HouseRules = DEFAULT_RULES) -> ActionOdds:
         any_points = Fraction(len(STRAIN_FACES), _SIDES)
         mean_points = any_points * STRAIN_POINTS
     else:
-        paid = {size: points_for(size, rules) for size in range(2, dice + 1)}
-        unpaid = {size for size in range(dice + 1) if not paid.get(size)}
-        any_points = 1 - _chance(dice, dict.fromkeys(low_faces, unpaid))
-        # Means add up, and every low face is as likely as the others to show `size` times.
-        ways = sum(comb(dice, size) * (_SIDES - 1) ** (dice - size) * paid[size] for size in paid)
-        mean_points = Fraction(ways * len(low_faces), _SIDES**dice)
+        paid = {(f, n): points_for(n, rules, f) for f in low_faces for n in range(2, dice + 1)}
+        unpaid = {f: [n for n in range(dice + 1) if not paid.get((f, n))] for f in low_faces}
+        any_points = 1 - _chance(dice, unpaid)
+        # Means add up, and every face is as likely as the others to show n times.
+        ways = sum(comb(dice, n) * (_SIDES - 1) ** (dice - n) * pay for (_, n), pay in paid.items())
+        mean_points = Fraction(ways, _SIDES**dice)
 
     return ActionOdds(
         dice,
@@ -146,4 +160,11 @@ def decimals(value: Fraction, places: int = 2) -> str:
 
 
 def percent(chance: Fraction, places: int = 2) -> str:
-    return decimals(chance * 100, places)
+    """A chance in percent. What is possible but not certain never rounds to 0 or to 100."""
+    step = Fraction(1, 10**places)
+    rounded = round(chance * 100, places)
+    if chance > 0 and rounded == 0:
+        return f"<{decimals(step, places)}"
+    if chance < 1 and rounded == 100:
+        return f">{decimals(100 - step, places)}"
+    return decimals(rounded, places)

@@ -5,15 +5,27 @@ from typing import Self
 
 from rules.house import STOCK_SKILLS
 
+UNTRAINED = "untrained"
+
 
 @dataclass(frozen=True)
 class Term:
+    """One part of a pool: a number of dice, a trait or a saved pool."""
+
     dice: int | None = None
     """A count or a trait's rating. None until a sheet has rated the name."""
     name: str | None = None
     """A trait or a saved pool."""
     reason: str | None = None
     sign: int = 1
+    condition: bool = False
+    """Whether a Condition added it. Its reason is then the Condition's name."""
+
+    def without_free_text(self) -> Self:
+        """The term without whatever could be a private remark. A Condition's name is public."""
+        made_up = self.dice == 0 and self.name not in STOCK_SKILLS
+        reason = self.reason if self.condition else None
+        return replace(self, name=None if made_up else self.name, reason=reason)
 
     def __str__(self) -> str:
         words = " ".join(str(part) for part in (self.name, self.dice) if part is not None)
@@ -22,10 +34,13 @@ class Term:
 
 @dataclass(frozen=True)
 class Pool:
+    """The dice to roll, as the terms that explain them."""
+
     terms: tuple[Term, ...] = ()
 
     @property
     def size(self) -> int:
+        """What the terms add up to, which may be below 1."""
         return sum(term.sign * (term.dice or 0) for term in self.terms)
 
     @property
@@ -39,10 +54,14 @@ class Pool:
         return replace(self, terms=tuple(terms))
 
     def without_free_text(self) -> Self:
-        """No reasons, and no made-up Skill at 0, which can be any words at all."""
+        """The pool without its reasons, and without made-up Skills at 0, which can be any words."""
+        return replace(self, terms=tuple(term.without_free_text() for term in self.terms))
+
+    def without_sheet(self) -> Self:
+        """The pool as it is shown for an NPC: no ratings, and no Conditions' names."""
         terms = (
-            Term(t.dice, t.name if t.dice or t.name in STOCK_SKILLS else None, None, t.sign)
-            for t in self.terms
+            replace(term, reason=None) if term.condition or term.reason == UNTRAINED else term
+            for term in self.unrated().terms
         )
         return replace(self, terms=tuple(terms))
 

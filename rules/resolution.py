@@ -23,32 +23,39 @@ class Row(IntEnum):
 
     @property
     def label(self) -> str:
+        """The row's name, as a card shows it."""
         return "Four or more" if self is Row.FOUR else self.name.title()
 
 
 class Quality(IntEnum):
+    """How good a high match is, by its face."""
+
     MINOR = 1
     STANDARD = 2
     STRONG = 3
 
     @property
     def label(self) -> str:
+        """The quality's name, as a card shows it."""
         return self.name.lower()
 
 
 def quality_of(high_face: int) -> Quality:
+    """The quality of a match of a face from 6 to 10."""
     if high_face == 10:
         return Quality.STRONG
     return Quality.STANDARD if high_face >= 8 else Quality.MINOR
 
 
 def row_of(size: int) -> Row:
+    """The row of a match of this many dice."""
     return Row(min(size, Row.FOUR))
 
 
-def points_for(size: int, rules: HouseRules) -> int:
-    """What a low match of this many dice gives the Storyteller."""
-    return rules.low_points[row_of(size) - Row.PAIR]
+def points_for(size: int, rules: HouseRules, face: int | None = None) -> int:
+    """What a low match of this many dice, and of this face, gives the Storyteller."""
+    points = dict(rules.low_points_by_face).get(face or 0, rules.low_points)
+    return points[row_of(size) - Row.PAIR]
 
 
 @dataclass(frozen=True, order=True)
@@ -60,6 +67,7 @@ class Match:
 
     @property
     def row(self) -> Row:
+        """Pair, Triple, or Four or more."""
         return row_of(self.size)
 
     @property
@@ -70,6 +78,8 @@ class Match:
 
 @dataclass(frozen=True)
 class Action:
+    """The dice of an action, and what they mean under its house rules."""
+
     faces: Faces
     pool: int
     """What the pool came to, before the cap or strain."""
@@ -80,18 +90,22 @@ class Action:
 
     @property
     def strained(self) -> bool:
+        """Whether the pool came to less than one die."""
         return self.pool < 1
 
     @property
     def capped(self) -> bool:
+        """Whether the pool was larger than the cap."""
         return self.pool > self.rules.pool_cap
 
     @property
     def highest(self) -> int:
+        """The die that decides the outcome."""
         return max(self.faces)
 
     @property
     def band(self) -> Band:
+        """The outcome."""
         return next(band for band in self.rules.bands if self.highest <= band.high)
 
     @property
@@ -102,10 +116,12 @@ class Action:
 
     @property
     def high_matches(self) -> list[Match]:
+        """The matches that a Talent can use, strongest first."""
         return [match for match in self.matches if match.face in HIGH_FACES]
 
     @property
     def low_matches(self) -> list[Match]:
+        """The matches that give the Storyteller points."""
         return [match for match in self.matches if match.face <= self.rules.low_up_to]
 
     @property
@@ -113,7 +129,7 @@ class Action:
         """What the Storyteller gains, from strain or from low matches."""
         if self.strained:
             return STRAIN_POINTS if self.highest in STRAIN_FACES else 0
-        return sum(points_for(match.size, self.rules) for match in self.low_matches)
+        return sum(points_for(m.size, self.rules, m.face) for m in self.low_matches)
 
 
 def dice_for(pool: int, rules: HouseRules = DEFAULT_RULES) -> int:
@@ -128,4 +144,5 @@ def as_rolled(pool: int, dice: int) -> str:
 
 
 def act(pool: int, rules: HouseRules = DEFAULT_RULES, dice: Dice = fair_dice) -> Action:
+    """Roll an action. The pool is capped, or rolled under strain, as the rules say."""
     return Action(dice(dice_for(pool, rules)), pool, rules)

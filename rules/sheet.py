@@ -7,16 +7,16 @@ from typing import Self
 from rules import limits
 from rules.errors import Refusal
 from rules.house import ATTRIBUTES
-from rules.pool import Pool, Term
+from rules.pool import UNTRAINED, Pool, Term
 from rules.talents import Talent
 from rules.text import either, key
 from rules.traits import STOCK_TRAITS, checked_term_name
 
-UNTRAINED = "untrained"
-
 
 @dataclass(frozen=True)
 class Sheet:
+    """What a character can do. It never changes: each method returns a new sheet."""
+
     traits: Mapping[str, int] = field(default_factory=dict)
     talents: tuple[Talent, ...] = ()
     saved: Mapping[str, Pool] = field(default_factory=dict)
@@ -54,6 +54,7 @@ class Sheet:
         return replace(self, talents=(*others, talent))
 
     def without_talent(self, name: str) -> Self:
+        """The sheet without the Talent of that name."""
         found = _existing(name, [talent.name for talent in self.talents], "Talent")
         return replace(self, talents=tuple(t for t in self.talents if t.name != found))
 
@@ -69,6 +70,7 @@ class Sheet:
         return replace(self, saved={**others, name: pool.unrated()})
 
     def without_saved(self, name: str) -> Self:
+        """The sheet without the saved pool of that name."""
         found = _existing(name, list(self.saved), "saved pool")
         return replace(self, saved={n: pool for n, pool in self.saved.items() if n != found})
 

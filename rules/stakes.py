@@ -19,12 +19,16 @@ class System(StrEnum):
 
 
 class Risk(StrEnum):
+    """How exposed the character is in an action."""
+
     CONTROLLED = "controlled"
     RISKY = "risky"
     DIRE = "dire"
 
 
 class Consequence(StrEnum):
+    """How much a poor or partial result is likely to cost."""
+
     MINOR = "minor"
     SERIOUS = "serious"
     SEVERE = "severe"
@@ -59,6 +63,7 @@ class Stakes:
         return not (self.risk or self.consequence) if system is System.ROLL else not self.difficulty
 
     def check_for(self, system: System) -> None:
+        """Refuse stakes that belong to the other system."""
         if self.suits(system):
             return
         if system is System.ROLL:

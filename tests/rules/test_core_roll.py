@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rules
-from rules import CoreRoll, Outcome, Refusal, ScriptedDice, fair_dice, roll
+from rules import CoreRoll, Outcome, Refusal, ScriptedDice, fair_dice, oppose, roll
 
 faces = st.integers(1, 10)
 
@@ -57,3 +57,12 @@ def test_fair_dice_show_every_face_about_equally():
     counts = Counter(fair_dice(20_000))
     assert sorted(counts) == list(range(1, 11))
     assert all(1600 < count < 2400 for count in counts.values())  # over nine standard deviations
+
+
+@pytest.mark.parametrize(
+    ("first", "difficulty", "outcome"),
+    [((2,), 1, "Comfortable success"), ((6, 7), 2, "Bare success"), ((10,) * 6, 12, "Failure")],
+)
+def test_an_opposed_roll_needs_the_other_rolls_successes(first, difficulty, outcome):
+    answer = oppose(1, CoreRoll(first), ScriptedDice([10]))
+    assert (answer.difficulty, answer.outcome) == (difficulty, outcome)

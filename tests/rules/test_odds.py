@@ -5,7 +5,16 @@ from itertools import product
 import icepool
 import pytest
 
-from rules import DEFAULT_RULES, Action, CoreRoll, Outcome, action_odds, push_odds, roll_odds
+from rules import (
+    DEFAULT_RULES,
+    Action,
+    CoreRoll,
+    Outcome,
+    Refusal,
+    action_odds,
+    push_odds,
+    roll_odds,
+)
 from rules.fairness import chance_of_spread
 from rules.odds import percent
 
@@ -131,3 +140,16 @@ def test_fairness_follows_the_chi_squared_table():
     assert chance_of_spread(even | {1: 1092, 2: 908}) == pytest.approx(0.05, abs=0.001)
     assert chance_of_spread(even | {1: 1104, 2: 896}) == pytest.approx(0.01, abs=0.001)
     assert chance_of_spread({1: 49}) is None
+
+
+def test_a_huge_pool_has_odds_and_a_negative_one_is_refused():
+    assert roll_odds(600).outcomes[Outcome.FAILURE] == Fraction(1, 2**600)
+    for dice in (-1, 1001):
+        with pytest.raises(Refusal, match="0 to 1,000 dice"):
+            roll_odds(dice)
+
+
+def test_only_the_impossible_is_0_and_only_the_certain_is_100():
+    tiny = Fraction(1, 10**9)
+    chances = [Fraction(0), tiny, 1 - tiny, Fraction(1)]
+    assert list(map(percent, chances)) == ["0.00", "<0.01", ">99.99", "100.00"]
