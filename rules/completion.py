@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from rules.core_roll import check_pool
 from rules.errors import Refusal
-from rules.grammar import outline, parse_line, rate, term_start
+from rules.grammar import outline, parse_line, term_start
 from rules.house import DEFAULT_RULES, HouseRules
+from rules.lines import PoolContext, read_line
 from rules.resolution import as_rolled, dice_for
 from rules.sheet import Sheet
 from rules.stakes import System
@@ -26,8 +26,7 @@ class Completion:
 
 def complete(
     typed: str,
-    system: System,
-    sheet: Sheet | None,
+    context: PoolContext,
     rules: HouseRules = DEFAULT_RULES,
     most: int = 25,
 ) -> list[Completion]:
@@ -37,11 +36,11 @@ def complete(
     def valid(texts: Iterator[str]) -> Iterator[Completion]:
         for text in texts:
             with suppress(Refusal):
-                yield Completion(text, _label(text, system, sheet, rules))
+                yield Completion(text, label_of(text, context, rules))
 
     # What was typed comes first, valid or not, so that Enter never rolls something else.
     first = [next(valid(iter([typed])), Completion(typed, typed))] if typed else []
-    others = valid(finishes(typed, Vocabulary(sheet))) if sheet else iter(())
+    others = valid(finishes(typed, Vocabulary(context.sheet or Sheet(), context.skills)))
     fresh = (other for other in others if not first or other.label != first[0].label)
     return first + list(islice(fresh, most - len(first)))
 
@@ -67,13 +66,13 @@ def finishes(typed: str, words: Vocabulary) -> Iterator[str]:
             yield f"{typed[:start]} {name}".strip()
 
 
-def _label(text: str, system: System, sheet: Sheet | None, rules: HouseRules) -> str:
-    line = parse_line(text, sheet)
-    line.stakes.check_for(system)
-    size = rate(line.pool, sheet).size
-    if system is System.ROLL:
-        check_pool(size)
-    dice = size if system is System.ROLL else dice_for(size, rules)
+def label_of(text: str, context: PoolContext, rules: HouseRules = DEFAULT_RULES) -> str:
+    """What a line comes to."""
+    size = read_line(text, context).pool.size
+    if context.for_others or context.system is None:
+        return text
+    line = parse_line(text, context.sheet)
+    dice = size if context.system is System.ROLL else dice_for(size, rules)
     total = as_rolled(size, dice)
     stakes = f" vs {line.stakes}" if str(line.stakes) else ""
     simple = line.pool.is_count and size == dice

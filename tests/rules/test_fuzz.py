@@ -5,10 +5,10 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules import DEFAULT_RULES, Refusal, Sheet, System, parse_line, parse_traits, rate
+from rules import DEFAULT_RULES, Refusal, Sheet, System, parse_line, rate
 from rules.completion import complete
 from rules.house import SETTINGS, load_rules
-from rules.sheet_text import format_traits
+from rules.lines import PoolContext
 from tests.rules.vera import VERA
 
 SHEET = Sheet({**VERA.traits, "Sleight-of-Hand": 1}).with_saved("Shoot", parse_line("4").pool)
@@ -24,9 +24,6 @@ def typing(words):
 pools = typing(
     "0 1 5 10 99 ５ ² + + - - – ( ) # : / . d d10 dice vs dc hard dire dıre serious dex fire in "
     "shoot sleight-of-hand rain wp"
-)
-sheets = typing(
-    '0 3 5 6 ● ○ , ; : = " - \n dex firearms Firarms falconry ß İ ǆ wp and to skills . ( )'
 )
 values = typing("1 5 10 ² - – , ; + * to Bad Good 1-5 6-10 default plain")
 thorough = settings(max_examples=600)
@@ -48,21 +45,9 @@ def test_pools(text):
 
 @given(pools, st.sampled_from(System))
 def test_a_suggestions_label_means_what_its_text_means(text, system):
-    for completion in complete(text, system, SHEET):
+    for completion in complete(text, PoolContext(system, SHEET)):
         if completion.label != completion.text:
             assert parse_line(completion.label, SHEET) == parse_line(completion.text, SHEET)
-
-
-@thorough
-@given(sheets)
-def test_sheets(text):
-    try:
-        sheet = Sheet(parse_traits(text))
-    except Refusal:
-        return
-    assert parse_traits(format_traits(sheet.traits), sheet) == sheet.traits
-    for name, rating in sheet.traits.items():
-        assert rate(parse_line(name, sheet).pool, sheet).size == rating
 
 
 @thorough

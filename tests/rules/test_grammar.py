@@ -2,6 +2,7 @@ import pytest
 
 from rules import Consequence, Refusal, Risk, Sheet, Stakes, System, parse_line, rate
 from rules.completion import complete
+from rules.lines import PoolContext
 from tests.rules.vera import VERA
 
 
@@ -227,13 +228,13 @@ def test_a_saved_pool_cannot_take_a_name_that_means_something_else(name):
 def test_the_first_suggestion_is_what_was_typed_and_its_label_is_the_same_pool(
     typed, system, label
 ):
-    first = complete(typed, System(system), VERA)[0]
+    first = complete(typed, PoolContext(System(system), VERA))[0]
     assert (first.text, first.label) == (typed, label)
     assert parse_line(label, VERA) == parse_line(typed, VERA)
 
 
 def test_suggestions_finish_the_last_term():
-    assert [c.label for c in complete("dex + in", System.ROLL, VERA)] == [
+    assert [c.label for c in complete("dex + in", PoolContext(System.ROLL, VERA))] == [
         "dex + in",
         "Dexterity + Intelligence: 5 dice",
         "Dexterity + Intimidation: 4 dice",
@@ -242,4 +243,6 @@ def test_suggestions_finish_the_last_term():
 
 
 def test_a_trait_in_use_is_not_suggested_again():
-    assert "dex + Dexterity" not in [c.text for c in complete("dex + ", System.ROLL, VERA)]
+    assert "dex + Dexterity" not in [
+        c.text for c in complete("dex + ", PoolContext(System.ROLL, VERA))
+    ]
