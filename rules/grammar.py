@@ -1,43 +1,39 @@
 """The pool grammar, which serves every command.
 
     line   = [sign] term {sign term} [stakes] ["#" intent]
+    term   = count [reason] | trait [its rating] | saved pool | Condition
     stakes = (vs | diff | difficulty | dc) number | [vs] stake words
 
-This module cuts a line into those parts, and `rules.terms` reads each term.
+`rules.tokens` and `rules.pieces` cut a line up, and `rules.terms` and `rules.stakes_text` read the
+parts. A refusal's examples are the person's own line, rewritten. They are not checked here:
+`rules.lines.read_line` keeps those that work.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from rules import limits
 from rules.errors import Refusal
+from rules.habits import refuse_flag, refuse_repeat_mark, without_command
+from rules.options import refuse_options_among, refuse_options_in
+from rules.pieces import Piece, Source, pieces_of
 from rules.pool import Pool
-from rules.sheet import Sheet, find_name
-from rules.stakes import STAKE_KEYWORDS, STAKE_WORDS, Stakes, System, agreed
-from rules.terms import HIDDEN, Piece, Vocabulary, option_in_pool, read_term
-from rules.text import checked_note, key, keyboard_forms, within
+from rules.sheet import Sheet
+from rules.stakes import Stakes, System, agreed
+from rules.stakes_text import cut_stakes, read_stakes, refuse_stray_ending
+from rules.terms import COUNT, known_term, read_term
+from rules.text import checked_note, key, within
+from rules.vocabulary import Vocabulary, vocabulary
 
-_KEYWORD = rf"(?:{'|'.join(STAKE_KEYWORDS)})(?![^\W\d])[.:=]? ?"
-_WORD = rf"(?:{'|'.join(STAKE_WORDS)})\b"
-_FLAGS = re.IGNORECASE
-_AFTER_KEYWORD = re.compile(rf"(?<![^\W\d])(?:{_KEYWORD}){{1,2}}(.*)", _FLAGS)
-_STAKE_WORDS = re.compile(rf"{_WORD}(?:[ ,/]+{_WORD}){{0,2}}", _FLAGS)
-_ENDS_IN_STAKE_WORDS = re.compile(rf"(?<=[ )])({_STAKE_WORDS.pattern}) ?$", _FLAGS)
-_COUNT_AND_REASON = re.compile(r"(\d+|d10)\S* (?!(d|d10|die|dice)$)[^()]+", _FLAGS)
-_AFTER_HYPHEN = re.compile(r"(?<=[^\W\d])-([^\W\d]|\d\d)[^\s+(]*")
-# Discord takes `secret:True` for an option only if it was picked as one. Left in the pool, it
-# would pass for a reason or an intent, and the roll would be public.
-_OPTION = re.compile(
-    r"\b(secret|willpower|character|risk|consequence|price|intent|player) ?:", _FLAGS
-)
-_SWITCH = re.compile(r"\b(secret|willpower):(true|yes)\b", _FLAGS)
-# What a suggestion's label ends in. It is ignored, since the sheet decides.
-_TOTAL = re.compile(r": ?\d+ (?:die|dice)(?: under strain|, capped)? ?$", _FLAGS)
+_AFTER_HYPHEN = re.compile(r"(?<=[^\W\d])-([^\W\d]|\d\d)[^\s+(\[]*")
 
 
 @dataclass(frozen=True)
 class Line:
+    """All that one line says: the pool, the stakes and the intent."""
+
     pool: Pool
     stakes: Stakes
     intent: str | None = None
@@ -48,133 +44,98 @@ class Line:
         intent = agreed("intent", self.intent, checked_note(intent, "An intent"))
         return replace(self, stakes=self.stakes.joined(stakes), intent=intent)
 
+    def written(self, total: str = "") -> str:
+        """The line as it could be typed, with a `total` such as `6 dice` before the intent."""
+        stakes = f" vs {self.stakes}" if str(self.stakes) else ""
+        body = f"{self.pool}{stakes}: {total}" if total else f"{self.pool}{stakes}"
+        return f"{body} # {self.intent}" if self.intent else body
+
 
 def parse_line(text: str, sheet: Sheet | None = None, *, skills: Iterable[str] = ()) -> Line:
     """Read a line, using the names on `sheet` and any further `skills`.
 
     Its traits have no ratings yet: see `rate`.
     """
-    text = within(text, limits.POOL_TEXT, "A pool")
-    words = Vocabulary(sheet or Sheet(), tuple(skills))
-    body = _TOTAL.sub("", outline(text))
-    if option := _OPTION.search(body) or _SWITCH.search(text):
-        raise option_in_pool(option[1].lower())
-    intent = checked_note(text[len(outline(text)) + 1 :], "An intent")
-    terms_end, stakes = _cut_stakes(text, body, words)
-    pieces = list(_pieces(text, body[:terms_end], words))
-    if len(pieces) > limits.POOL_TERMS:
-        raise Refusal(f"A pool can have up to {limits.POOL_TERMS} terms.")
-    return Line(Pool(tuple(read_term(piece, words) for piece in pieces)), stakes, intent)
+    return parse(text, vocabulary(sheet, tuple(skills)))
 
 
 def rate(pool: Pool, sheet: Sheet | None) -> Pool:
     """Give a pool's traits their ratings from a sheet. Counts need none."""
-    names = [term.name for term in pool.terms if term.name]
-    if not names:
+    name = next((term.name for term in pool.terms if term.name), None)
+    if name is None:
         return pool
     if sheet is None:
         raise Refusal(
-            f"{names[0]} needs a character sheet. Make one, or roll a number of dice.",
-            "/character create name:Vera traits:Dexterity 3, Firearms 3",
-            "6",
+            f"To roll {name}, you need a character with a sheet. Make one with /character create, "
+            "or type the number of dice instead."
         )
     return sheet.rate(pool)
 
 
-def outline(text: str) -> str:
-    """The text before its intent, in keyboard forms, with what is in parentheses hidden.
-
-    A position in the outline is the same position in the text.
-    """
-    seen, depth = [], 0
-    for character in keyboard_forms(text):
-        if character == "#" and not depth:
-            break
-        depth -= character == ")"
-        if depth < 0:
-            break
-        seen.append(HIDDEN if depth else character)
-        depth += character == "("
-    if depth:
-        raise Refusal("A parenthesis has no partner.", "6 - 1 (rain)")
-    return "".join(seen)
+def parse(text: str, words: Vocabulary) -> Line:
+    """`parse_line`, for a vocabulary that may also know Conditions and the command."""
+    return _parse(within(text, limits.POOL_TEXT, "A pool"), words)
 
 
-def term_start(body: str, words: Vocabulary) -> int:
-    """Where the last term of an outline begins."""
-    return max(_signs(body, words), default=-1) + 1
+@lru_cache(maxsize=512)  # people roll the same few pools all evening
+def _parse(text: str, words: Vocabulary) -> Line:
+    source = Source.of(without_command(text, words))
+    uncut = pieces_of(source, words)
+    pieces, stated = cut_stakes(uncut, words)
+
+    # Options first: someone who asked for privacy must hear about that, whatever else is wrong.
+    for piece in pieces:
+        _refuse_hyphenated_reason(piece, words)
+        if not known_term(piece, words):
+            refuse_options_among(piece, words.options)
+    if stated:
+        refuse_options_among(stated, words.options)
+    for piece in (*pieces, *uncut[len(pieces) :]):
+        refuse_flag(piece, words)
+    intent = checked_note(source.intent, "An intent")
+    if intent:
+        refuse_repeat_mark(source, words)
+        refuse_stray_ending(source, pieces[-1].end, words)
+        refuse_options_in(intent, words.options)
+
+    _refuse_gaps(pieces)
+    stakes = read_stakes(pieces[-1], stated, words)
+    terms = tuple(read_term(piece, words) for piece in pieces)
+    # A card adds Conditions to a full pool, and what it shows can be typed again.
+    own = [term for term in terms if term.name or key(term.reason or "") not in words.conditions]
+    if len(own) > limits.POOL_TERMS:
+        raise Refusal(
+            f"A pool can have up to {limits.POOL_TERMS} terms. Add some of its numbers together."
+        )
+    return Line(Pool(terms), stakes, intent)
 
 
-def _signs(body: str, words: Vocabulary) -> Iterator[int]:
-    start = 0
-    for sign in re.finditer(r"\+|-(?=([^\W\d]*))", body):
-        # A hyphen inside a known name is no sign.
-        if sign[1] and words.begins_a_hyphenated_name(body[start : sign.end()] + sign[1]):
+def _refuse_gaps(pieces: list[Piece]) -> None:
+    for piece in pieces:
+        if piece.text:
             continue
-        yield sign.start()
-        start = sign.end()
+        before, after = piece.before.rstrip(), piece.after.lstrip()
+        if not before:
+            raise Refusal("There are no dice in this pool. Start with how many to roll, such as 6.")
+        doubled = before[-1] == after[:1]
+        raise Refusal(
+            f"A “{before[-1]}” has nothing after it. Put dice after it, or remove it.",
+            *([piece.source.with_intent(f"{before} {after[1:]}")] if doubled else []),
+        )
 
 
-def _pieces(text: str, body: str, words: Vocabulary) -> Iterator[Piece]:
-    if not body.strip():
-        raise Refusal("There are no dice in this pool.", "6", "dex + firearms # Take the shot")
-    start, sign = 0, 1
-    for end in (*_signs(body, words), len(body)):
-        if body[start:end].strip():
-            _refuse_hyphenated_reason(text, body, start, end)
-            yield Piece.cut(text, body, start, end, sign)
-        elif start:
-            raise Refusal(f"A “{body[start - 1]}” has nothing after it.", "5 + 1")
-        start, sign = end + 1, -1 if body[end : end + 1] == "-" else 1
-
-
-def _refuse_hyphenated_reason(text: str, body: str, start: int, end: int) -> None:
+def _refuse_hyphenated_reason(piece: Piece, words: Vocabulary) -> None:
     """`+ 1 rapid-fire` must not subtract Firearms, nor `+ 1 AK-47` 47 dice."""
-    rest = _AFTER_HYPHEN.match(body, end)
-    if rest and _COUNT_AND_REASON.fullmatch(body[start:end].strip()):
-        count, reason = body[start : rest.end()].split(maxsplit=1)
-        raise Refusal(
-            f"The hyphen in “{reason}” could be a minus. Put the reason in parentheses, or "
-            "spaces around the minus.",
-            f"{text[:start]} {count} ({reason}){text[rest.end() :]}".strip(),
-        )
-
-
-def _cut_stakes(text: str, body: str, words: Vocabulary) -> tuple[int, Stakes]:
-    """Where the terms end, and the stakes that follow them."""
-    if keyword := _AFTER_KEYWORD.search(body):
-        stated = keyword[1].strip()
-        if stated.isdecimal():
-            return keyword.start(), Stakes(int(stated))
-        if _STAKE_WORDS.fullmatch(stated):
-            return keyword.start(), _stakes_from(stated)
-        raise Refusal(
-            f"“{text[keyword.start() : len(body)].strip()}” is not a difficulty, a risk or a "
-            "consequence. Stakes come after the dice, and what you are doing after a #.",
-            "6 + 1 vs 2 # Take the shot",
-            "4 vs dire serious",
-        )
-    start = term_start(body, words)
-    ending = _ENDS_IN_STAKE_WORDS.search(body, start)
-    if not ending or find_name(body[start:], words.names):
-        return len(body), Stakes()
-    term = body[start : ending.start()].strip()
-    if not term:
-        return len(body), Stakes()
-    if _COUNT_AND_REASON.fullmatch(term):
-        count, reason = body[start:].split(maxsplit=1)
-        raise Refusal(
-            f"“{ending[1]}” could be the stakes, or a part of the reason.",
-            f"{text[: ending.start()]}vs {ending[1]}",
-            f"{text[:start]} {count} ({reason.strip()})".strip(),
-        )
-    return ending.start(), _stakes_from(ending[1])
-
-
-def _stakes_from(stated: str) -> Stakes:
-    stakes = Stakes()
-    for word in re.split("[ ,/]+", stated):
-        if key(word) not in STAKE_WORDS:  # a case-blind pattern also matches a Turkish dotless i
-            raise Refusal(f"“{word}” is not a difficulty, a risk or a consequence.", "4 vs dire")
-        stakes = stakes.joined(STAKE_WORDS[key(word)])
-    return stakes
+    source = piece.source
+    rest = _AFTER_HYPHEN.match(source.plain, piece.end, source.end)
+    count = COUNT.fullmatch(piece.text) if rest and not piece.notes else None
+    if rest is None or count is None or not count[2]:
+        return
+    reason = count[2] + rest[0]
+    refuse_options_in(reason, words.options)
+    after = source.text[rest.end() : source.end]
+    raise Refusal(
+        f"The hyphen in “{reason}” could be a minus. If it is a part of the reason, put the "
+        "reason in parentheses. If it is a minus, put spaces around it.",
+        source.with_intent(f"{piece.before}{count[1] or 1} ({reason}){after}"),
+    )

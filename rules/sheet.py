@@ -1,7 +1,9 @@
 """A character sheet: traits, Talents and saved pools."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 from rules import limits
@@ -10,7 +12,9 @@ from rules.house import ATTRIBUTES
 from rules.pool import UNTRAINED, Pool, Term
 from rules.talents import Talent
 from rules.text import either, key
-from rules.traits import STOCK_TRAITS, checked_term_name
+from rules.traits import ABBREVIATIONS, HIGHEST_RATING, STOCK_TRAITS, checked_pool_name
+
+SET_TRAITS = "/character set traits:"
 
 
 @dataclass(frozen=True)
@@ -43,9 +47,13 @@ class Sheet:
 
     def with_traits(self, traits: Mapping[str, int]) -> Self:
         """The sheet with exactly these traits."""
+        taken = {_without_number(name): name for name in self.saved}
         for name in traits:
-            if find_name(name, self.saved):
-                raise Refusal(f"“{name}” is the name of a saved pool. Remove that first.")
+            if saved := taken.get(key(name)):
+                raise Refusal(
+                    f"The trait “{name}” could be mistaken for the saved pool “{saved}”. "
+                    "Remove that pool first, with /saved remove."
+                )
         return replace(self, traits=dict(traits))
 
     def with_talent(self, talent: Talent) -> Self:
@@ -60,14 +68,25 @@ class Sheet:
 
     def with_saved(self, name: str, pool: Pool) -> Self:
         """Save a pool, or replace the one of that name."""
-        name = checked_term_name(name)
-        if find_name(name, self.trait_names):
-            raise Refusal(f"“{name}” is a trait. Give the saved pool another name.")
-        if any(term.name in self.saved for term in pool.terms):
-            raise Refusal("A saved pool cannot contain another. Write out its terms.")
-        self.rate(pool)  # refuses one that could not be rolled
+        name = checked_pool_name(name)
+        stem = _without_number(name)
+        if trait := ABBREVIATIONS.get(stem) or find_name(stem, self.trait_names):
+            raise Refusal(
+                f"In a pool, “{name}” would be read as the trait {trait}. "
+                "Give the saved pool another name."
+            )
+        self.check_savable(pool)
         others = {other: kept for other, kept in self.saved.items() if key(other) != key(name)}
         return replace(self, saved={**others, name: pool.unrated()})
+
+    def check_savable(self, pool: Pool) -> None:
+        """Refuse a pool that holds a saved one, or that this sheet cannot rate."""
+        if inner := next((term.name for term in pool.terms if term.name in self.saved), None):
+            raise Refusal(
+                f"A saved pool cannot contain another. Write out the dice of {inner} instead.",
+                str(self._written_out(pool)),
+            )
+        self.rate(pool)
 
     def without_saved(self, name: str) -> Self:
         """The sheet without the saved pool of that name."""
@@ -76,37 +95,67 @@ class Sheet:
 
     def rate(self, pool: Pool) -> Pool:
         """The pool with its saved pools written out, and each trait at today's rating."""
+        terms = self._written_out(pool).terms
+        if len(terms) > limits.POOL_TERMS:
+            raise Refusal(
+                f"A pool can have up to {limits.POOL_TERMS} terms, counting those inside its "
+                f"saved pools, and this has {len(terms)}."
+            )
+        return Pool(tuple(map(self._rated, terms)))
+
+    def _written_out(self, pool: Pool) -> Pool:
         terms: list[Term] = []
         for term in pool.terms:
             if term.name and term.name in self.saved:
                 inner = self.saved[term.name].terms
-                terms += (replace(part, sign=part.sign * term.sign) for part in inner)
+                terms += inner if term.sign > 0 else (replace(t, sign=-t.sign) for t in inner)
             else:
                 terms.append(term)
-        if len(terms) > limits.POOL_TERMS:
-            raise Refusal(f"A pool can have up to {limits.POOL_TERMS} terms, saved ones included.")
-        return Pool(tuple(map(self._rated, terms)))
+        return Pool(tuple(terms))
+
+    @cached_property
+    def _traits_by_key(self) -> dict[str, str]:
+        return {key(name): name for name in self.traits}
 
     def _rated(self, term: Term) -> Term:
         if term.name is None:
             return term
-        name = find_name(term.name, self.traits) or term.name
+        name = term.name
+        if name not in self.traits:
+            name = self._traits_by_key.get(key(name), name)
         if name in ATTRIBUTES and name not in self.traits:
-            raise Refusal(f"{name} is not on the sheet.", f"/character set traits:{name} 2")
+            raise Refusal(
+                f"{name} is not on the sheet yet. Add it, with its rating from 1 to "
+                f"{HIGHEST_RATING}, and try again.",
+                *self._setting(name, term.dice or 2),
+            )
         rating = self.traits.get(name, 0)
         if term.dice not in (None, rating):
             raise Refusal(
-                f"The sheet says {name} {rating}, not {term.dice}. Leave the number out, join it "
-                "with + or vs, or change the sheet.",
-                f"/character set traits:{name} {term.dice}",
+                f"The sheet says {name} {rating}, not {term.dice}. Leave the number out to use "
+                "the sheet's rating. For extra dice, put a + before the number.",
+                *self._setting(name, term.dice or 0),
             )
         return Term(rating, name, term.reason or (None if rating else UNTRAINED), term.sign)
+
+    def _setting(self, name: str, rating: int) -> list[str]:
+        """The command that gives a trait this rating, if the sheet would take it."""
+        has_room = name in self.traits or len(self.traits) < limits.TRAITS
+        if not has_room or not (name in ATTRIBUTES) <= rating <= HIGHEST_RATING:
+            return []
+        written = name if name in STOCK_TRAITS else f'"{name}"'
+        return [f"{SET_TRAITS}{written} {rating}"]
 
 
 def find_name(name: str, names: Iterable[str]) -> str | None:
     """The one of `names` that is this name, however it is spelled."""
     wanted = key(name)
     return next((other for other in names if key(other) == wanted), None)
+
+
+def _without_number(name: str) -> str:
+    """The key of a saved pool's name, less a number that could be taken for a rating."""
+    return re.sub(r" ?\d+$", "", key(name))
 
 
 def _existing(name: str, names: list[str], what: str) -> str:

@@ -1,211 +1,164 @@
 """One term of a pool.
 
-    term   = count [reason] | trait [its rating] | saved pool
+    term   = count [reason] | trait [its rating] [note] | saved pool | Condition
     count  = 5 | 5d10 | 5d | 5 dice | d10
-    reason = "(" any text ")" | words that are not a trait
+    reason = note | words that are not a trait
+    note   = "(" any text ")" | "[" any text "]"
 
 Where a term has two readings it is refused, with the line rewritten for each.
 """
 
 import re
-import string
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
+from dataclasses import replace
 
 from rules import limits
+from rules.conditions import Condition
 from rules.errors import Refusal
+from rules.habits import refuse_habits
 from rules.house import LARGEST_POOL
+from rules.loose_words import DIFFICULTY, bare_reason, untrained_skill
+from rules.options import refuse_options_in
+from rules.pieces import Piece
 from rules.pool import Term
-from rules.sheet import Sheet, find_name
-from rules.stakes import STAKE_KEYWORDS, STAKE_WORDS
-from rules.text import checked_note, either, key, keyboard_forms, near_miss
-from rules.traits import (
-    ABBREVIATIONS,
-    WILLPOWER_WORDS,
-    checked_term_name,
-    is_wordlike,
-    run_together,
-    traits_meant,
-)
+from rules.text import checked_note, key, keyboard_forms
+from rules.traits import WILLPOWER_WORDS, is_wordlike
+from rules.vocabulary import Vocabulary
 
-HIDDEN = "\0"  # stands in for the text between parentheses
+COUNT = re.compile(r"(?:(\d+)(?: ?(?:d10s?|dice|die|d))?|d10)(?: (.+))?", re.IGNORECASE)
 
-_COUNT = re.compile(r"(?:(\d+)(?: ?(?:d10s?|dice|die|d))?|d10)(?: (.+))?", re.IGNORECASE)
-_OTHER_DICE = re.compile(r"\d* ?d\d+\b", re.IGNORECASE)
-_DIFFICULTY = re.compile(rf"(?:v|against|{'|'.join(STAKE_KEYWORDS)})\W* ?(\d+)", re.IGNORECASE)
-_JOINED = re.compile(r"(.+?)(?: and | plus | ?[&/] ?)(.+)", re.IGNORECASE)
-_TRAIT = re.compile(r"(\D+?) ?(\d+)?")
+_TRAIT = re.compile(r"(\D+?)\.? ?(\d+)?")
+# They can ask for privacy, but in parentheses after a modifier they say why it applies.
+_CIRCUMSTANCES = ("hidden", "blind", "whisper", "whispered", "gm", "dm")
 
 
-@dataclass(frozen=True)
-class Vocabulary:
-    """The names that a pool may use."""
-
-    sheet: Sheet
-    skills: tuple[str, ...] = ()
-
-    @cached_property
-    def traits(self) -> list[str]:
-        return list({key(name): name for name in (*self.skills, *self.sheet.trait_names)}.values())
-
-    @property
-    def names(self) -> list[str]:
-        return [*self.sheet.saved, *self.traits]
-
-    @cached_property
-    def _hyphenated(self) -> list[str]:
-        return [key(name) for name in self.names if "-" in name]
-
-    def begins_a_hyphenated_name(self, text: str) -> bool:
-        start = key(text)
-        return any(name.startswith(start) for name in self._hyphenated)
-
-    def meant(self, word: str) -> list[str]:
-        saved = find_name(word, self.sheet.saved)
-        return [saved] if saved else traits_meant(word, self.traits)
-
-
-@dataclass(frozen=True)
-class Piece:
-    """The text of one term, and the line around it."""
-
-    sign: int
-    words: str
-    reason: str | None
-    before: str
-    after: str
-
-    @classmethod
-    def cut(cls, text: str, outline: str, start: int, end: int, sign: int) -> Self:
-        parts = re.fullmatch(rf" ?([^() ][^()]*?) ?(?:\(({HIDDEN}*)\))? ?", outline[start:end])
-        if parts is None:
-            raise Refusal(
-                f"In “{text[start:end].strip()}”, parentheses can only hold a reason, after a "
-                "number of dice.",
-                "6 - 1 (rain) + 2 (scope)",
-            )
-        reason = parts[2] and text[start + parts.start(2) : start + parts.end(2)]
-        before, after = text[: start + parts.start(1)], text[start + parts.end(1) :]
-        return cls(sign, parts[1], checked_note(reason, "A reason"), before, after)
-
-    def refusal(self, message: str, *fixes: str) -> Refusal:
-        return Refusal(message, *(f"{self.before}{fix}{self.after}" for fix in fixes))
+def known_term(piece: Piece, words: Vocabulary) -> Term | None:
+    """The term, if it is made only of dice and known names. Its note is not yet checked."""
+    count = COUNT.fullmatch(piece.words)
+    if count and not count[2] and piece.text == piece.words:
+        return Term(int(count[1] or 1), sign=piece.sign)
+    condition = words.conditions.get(key(piece.text))
+    if condition and not words.exactly(piece.text):
+        return _for_condition(condition)
+    if piece.before and words.conditions and (whole := COUNT.fullmatch(piece.text)):
+        condition = words.conditions.get(key(whole[2] or ""))
+        if condition:
+            return Term(int(whole[1] or 1), None, condition.name, piece.sign)
+    if piece.notes and piece.notes[0].end != piece.end:
+        return None
+    if count:
+        return None if count[2] else Term(int(count[1] or 1), None, piece.note, piece.sign)
+    if name := words.exactly(piece.words):
+        return Term(None, name, piece.note, piece.sign)
+    trait = _TRAIT.fullmatch(piece.words)
+    if trait is None or not is_wordlike(trait[1]) or key(trait[1]) in WILLPOWER_WORDS:
+        return None
+    meant = words.meant(trait[1])
+    if len(meant) != 1:
+        return None
+    return Term(int(trait[2]) if trait[2] else None, meant[0], piece.note, piece.sign)
 
 
 def read_term(piece: Piece, words: Vocabulary) -> Term:
-    reason = keyboard_forms(piece.reason or "")
-    if _DIFFICULTY.fullmatch(reason) or re.fullmatch(r"[-+] ?\d+", reason):
-        raise Refusal(
-            f"In parentheses, “{reason}” would be only a note. Leave them out.", "6 - 2", "6 vs 2"
-        )
-    if count := _COUNT.fullmatch(piece.words):
-        dice = _checked_number(count[1] or "1")
-        why = _bare_reason(piece, dice, count[2], words) if count[2] else piece.reason
-        return Term(dice, reason=why, sign=piece.sign)
-    if _OTHER_DICE.match(piece.words) and not re.match(r"\d*d10\b", piece.words, re.IGNORECASE):
-        raise piece.refusal("Tenfold rolls only d10s.", "5d10")
-    trait = _TRAIT.fullmatch(piece.words)
-    if trait is None or not is_wordlike(trait[1]):
-        raise Refusal(
-            f"“{piece.words}” is neither a whole number of dice nor a trait. "
-            "Join terms with + or -.",
-            "3 + 2",
-            "dex + firearms - 1 (rain)",
-        )
-    rating = _checked_number(trait[2]) if trait[2] else None
-    return Term(rating, _name(piece, trait[1], rating, words), piece.reason, piece.sign)
-
-
-def _checked_number(digits: str) -> int:
-    if int(digits) > limits.POOL_NUMBER:
+    """The term that a piece stands for."""
+    term = known_term(piece, words) or _loose_term(piece, words)
+    if (term.dice or 0) > limits.POOL_NUMBER:
         raise Refusal(
             f"That number is too large. A number in a pool goes up to {limits.POOL_NUMBER}, "
-            f"and a Core Roll takes up to {LARGEST_POOL} dice.",
-            "6",
+            f"and a Core Roll takes up to {LARGEST_POOL} dice."
         )
-    return int(digits)
-
-
-def _bare_reason(piece: Piece, dice: int, reason: str, words: Vocabulary) -> str:
-    if reason.isdecimal():
-        versus, plus = f"{dice} vs {reason}", f"{dice} + {reason}"
-        raise piece.refusal(
-            f"Did you mean {reason} as the difficulty, or as more dice?", versus, plus
-        )
-    if _OTHER_DICE.match(reason):
-        raise piece.refusal("Tenfold rolls only d10s.", f"{dice}d10")
-    if difficulty := _DIFFICULTY.fullmatch(reason):
-        raise piece.refusal("A difficulty follows “vs”.", f"{dice} vs {difficulty[1]}")
-    _refuse_options(reason)
-    enclosed = f"{dice} ({reason})"
-    if (len(reason) > 2 and len(words.meant(reason)) == 1) or run_together(reason, words.traits):
-        added = " + ".join(run_together(reason, words.traits) or [reason])
-        raise piece.refusal(
-            f"“{reason}” names a trait or saved pool. Add it with a +, or put it in parentheses.",
-            f"{dice} + {added}",
-            enclosed,
-        )
-    stakes = [word in STAKE_WORDS for word in re.findall(r"\w+", key(reason))]
-    # `- 1 dire wolf` is a reason. `6 hard shot` and `- 1 dire serious fall` may well not be.
-    if stakes[:1] == [True] and (all(stakes[:2]) or not piece.before):
+    if term.name and key(term.name) in words.saved and (term.dice is not None or term.reason):
+        plus = [piece.rewritten(f"{term.name} + {term.dice}")] if term.dice else []
         raise Refusal(
-            "Stakes come once, after all the dice, and your intent after a #. "
-            f"If “{reason}” is a reason, put it in parentheses.",
-            "6 + 1 hard # Take the shot",
-            f"{piece.before}{enclosed}{piece.after}",
+            f"{term.name} is a saved pool, so it cannot have a rating or a reason after it. "
+            "To give it more dice, use a +.",
+            *(plus or [piece.rewritten(term.name)]),
         )
-    if piece.reason or reason[0] in string.punctuation or re.search(r"\d", reason):
-        raise piece.refusal(
-            f"“{piece.words}” is unclear. Join terms with + or -, and put a reason in parentheses.",
-            enclosed if not piece.reason else str(dice),
+    condition = None if term.name else words.conditions.get(key(term.reason or ""))
+    if condition and _stands_for(condition, piece, term, words):
+        return term
+    if piece.note:
+        _check_note(piece, term, words)
+    if condition and condition.dice is not None:
+        raise Refusal(
+            f"{condition.name} is a Condition, which adds or takes away its own dice. "
+            "Give the dice that you start from first, and the Condition after them.",
+            piece.rewritten(f"{term.dice} {_signed(_for_condition(condition))}"),
         )
-    return checked_note(reason, "A reason") or reason
+    return replace(term, reason=checked_note(term.reason, "A reason")) if term.reason else term
 
 
-def _name(piece: Piece, word: str, rating: int | None, words: Vocabulary) -> str:
-    meant = words.meant(word)
-    if not find_name(word, words.names):
-        _refuse_options(word)
-    if len(meant) > 1:
-        raise piece.refusal(f"“{word}” could be {either(meant[:8])}.", meant[0])
-    if meant:
-        if meant[0] in words.sheet.saved and (rating is not None or piece.reason):
-            raise piece.refusal(f"{meant[0]} is a saved pool, and stands by itself.", meant[0])
-        return meant[0]
-    joined = _JOINED.fullmatch(word)
-    if halves := run_together(" ".join(joined.groups()) if joined else word, words.names):
-        raise piece.refusal("Put a + between two traits.", " + ".join(halves))
-    if close := near_miss(word, words.names):
-        raise piece.refusal(f"There is no trait “{word}”. Did you mean {close}?", close)
-    first, _, rest = word.partition(" ")
-    if rating is None and rest and find_name(first, [*words.names, *ABBREVIATIONS]):
-        raise piece.refusal(
-            f"There is no trait “{word}”. What you are doing goes last, after a #.",
-            f"{first} # {rest}",
+def _for_condition(condition: Condition) -> Term:
+    dice = condition.dice or 0
+    return Term(abs(dice), None, condition.name, -1 if dice < 0 else 1)
+
+
+def _signed(term: Term) -> str:
+    return f"{'+' if term.sign > 0 else '-'} {term}"
+
+
+def _stands_for(condition: Condition, piece: Piece, term: Term, words: Vocabulary) -> bool:
+    """Whether a term with a Condition's name is that Condition. In `5 soaked`, 5 is the pool."""
+    if key(piece.text) != key(condition.name):
+        return bool(piece.before) or term.dice == condition.dice
+    if traits := words.meant(piece.text):
+        modifier = [f"{piece.before.rstrip('+- ')} {_signed(term)}{piece.after}"]
+        raise Refusal(
+            f"“{piece.text}” could be your Condition, or short for {traits[0]}.",
+            piece.rewritten(traits[0]),
+            *(piece.source.with_intent(line) for line in modifier if condition.dice is not None),
         )
-    if rating == 0:
-        name = checked_term_name(word)
-        return name[0].upper() + name[1:] if name.isascii() else name
-    raise piece.refusal(
-        f"There is no trait or saved pool “{word}”. For an untrained Skill, write 0 after it. "
-        "For a modifier, write its dice first.",
-        f"{word} 0",
-        f"{rating or 1} ({word})",
+    if condition.dice is None:
+        raise Refusal(
+            f"The Condition {condition.name} has no dice, so it cannot change a pool by itself. "
+            "Leave it out, or write a number of dice in front of it."
+        )
+    return True
+
+
+def _check_note(piece: Piece, term: Term, words: Vocabulary) -> None:
+    note = keyboard_forms(piece.note or "")
+    if piece.first or term.name or key(note) not in _CIRCUMSTANCES:
+        refuse_options_in(note, words.options)
+    if difficulty := DIFFICULTY.fullmatch(note):
+        meant = piece.source.with_intent(
+            f"{piece.before}{piece.words}{piece.after} vs {difficulty[1]}"
+        )
+    elif re.fullmatch(r"[-+] ?\d+", note):
+        meant = piece.rewritten(f"{piece.words} {note[0]} {note[1:]}")
+    else:
+        return
+    raise Refusal(
+        f"In parentheses, “{note}” would be only a note and would not change the roll. "
+        "Leave the parentheses out.",
+        meant,
     )
 
 
-def _refuse_options(text: str) -> None:
-    words = re.findall(r"\w+", key(text))
-    if set(words) & set(WILLPOWER_WORDS):
-        raise option_in_pool("willpower")
-    if words[-1:] in (["secret"], ["secretly"]):
-        raise option_in_pool("secret")
+def _loose_term(piece: Piece, words: Vocabulary) -> Term:
+    """A count with a reason in bare words, or an untrained Skill. Anything else is refused."""
+    count = COUNT.fullmatch(piece.words)
+    plain = piece.source.plain
+    if count and count[2] and piece.notes and all(plain[n.start] == "[" for n in piece.notes):
+        piece = replace(piece, notes=(), words=piece.text)  # brackets among a reason's words
+        count = COUNT.fullmatch(piece.words)
+    if not piece.words or (piece.notes and piece.notes[0].end != piece.end):
+        raise _misplaced_note(piece, words)
+    refuse_habits(piece, words)
+    if count:
+        dice = int(count[1] or 1)
+        return Term(dice, None, bare_reason(piece, dice, count[2], words), piece.sign)
+    return Term(0, untrained_skill(piece, words), piece.note, piece.sign)
 
 
-def option_in_pool(name: str) -> Refusal:
-    button = " Or press the card's button, once you have seen the dice." * (name == "willpower")
+def _misplaced_note(piece: Piece, words: Vocabulary) -> Refusal:
+    refuse_options_in(piece.note or "", words.options)
+    rest = piece.source.plain[piece.notes[0].end : piece.end].strip()
+    if piece.words and rest:
+        refuse_habits(replace(piece, words=f"{piece.words} {rest}", notes=()), words)
+    inside = (piece.note or "").strip("[]")
+    grouped = not piece.words and not rest and piece.sign > 0 and inside
     return Refusal(
-        f"The {name} option is not a part of the pool. Finish the pool, then pick {name} from "
-        f"the command's options.{button}"
+        f"In “{piece.text}”, the parentheses or brackets are out of place. They hold one reason, "
+        "straight after the dice that it explains, and they cannot group a sum.",
+        *([piece.rewritten(inside)] if grouped else []),
     )

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
+from heapq import nlargest
 
 from rules import limits
 from rules.errors import Refusal
@@ -21,22 +23,32 @@ _KEYBOARD_FORMS = str.maketrans(
     | dict.fromkeys("“”„", '"')
 )
 
+# How many names `near_miss` compares closely.
+_SHORTLIST = 3
+
 
 def tidy(text: str) -> str:
     """The text on one line, without stray spaces or unprintable characters."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     return unicodedata.normalize("NFC", " ".join(_UNPRINTABLE.sub("", text).split()))
 
 
 def keyboard_forms(text: str) -> str:
     """Turn the dashes, quotes and full-width forms that phones produce into plain ones."""
-    return text.translate(_KEYBOARD_FORMS)
+    return text if text.isascii() else text.translate(_KEYBOARD_FORMS)
 
 
 def key(name: str) -> str:
     """What two spellings of one name have in common."""
-    if name.isascii() and name.isprintable():
-        return " ".join(name.lower().split())
+    return _remembered_key(name) if len(name) <= limits.NAME else _key(name)
+
+
+def _key(name: str) -> str:
     return unicodedata.normalize("NFKC", keyboard_forms(tidy(name))).casefold()
+
+
+_remembered_key = lru_cache(maxsize=4096)(_key)
 
 
 def within(text: str, limit: int, what: str) -> str:
@@ -48,6 +60,7 @@ def within(text: str, limit: int, what: str) -> str:
 
 
 def checked_name(text: str) -> str:
+    """A tidied name, refused if it is too long or would show as nothing."""
     name = within(text, limits.NAME, "A name")
     if all(unicodedata.category(character)[0] in "CMZ" for character in name):
         raise Refusal("A name needs at least one visible character.")
@@ -62,8 +75,22 @@ def checked_note(text: str | None, what: str) -> str | None:
 def near_miss(word: str, names: Iterable[str]) -> str | None:
     """The name that `word` is probably a typo for."""
     by_key = {key(name): name for name in names}
-    close = get_close_matches(key(word), by_key, n=1, cutoff=0.75)
+    pairs = _letter_pairs(key(word))
+
+    def likeness(name: str) -> float:
+        other = _letter_pairs(name)
+        return len(pairs & other) / (len(pairs) + len(other))
+
+    # difflib is slow on long names that resemble each other, so it sees only the likeliest.
+    close = get_close_matches(key(word), nlargest(_SHORTLIST, by_key, likeness), n=1, cutoff=0.75)
     return by_key[close[0]] if close else None
+
+
+@lru_cache(maxsize=512)
+def _letter_pairs(name: str) -> frozenset[str]:
+    """Its letters, and each two that stand together."""
+    padded = f" {name[: 2 * limits.NAME]} "
+    return frozenset(map(str.__add__, padded, padded[1:])).union(padded)
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:

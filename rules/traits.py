@@ -47,13 +47,32 @@ def is_wordlike(text: str) -> bool:
 
 
 def checked_term_name(text: str) -> str:
-    """A name for a new Skill or a saved pool, which the pool grammar must be able to read."""
+    """A name for a new Skill, which the pool grammar must be able to read."""
     name = keyboard_forms(checked_name(text))
     if not is_wordlike(name):
         raise Refusal(
             f"“{name}” could not be typed in a pool. Use letters, spaces, hyphens and apostrophes.",
             "Animal Handling",
         )
-    if key(name) in _RESERVED or set(re.split(r"\W", key(name))) & set(STAKE_KEYWORDS):
+    return _unreserved(name)
+
+
+def checked_pool_name(text: str) -> str:
+    """A name for a saved pool. It has no rating, so unlike a Skill's it may hold digits."""
+    name = keyboard_forms(checked_name(text))
+    if not name[0].isalpha() or not is_wordlike(re.sub(r"\d", "a", name)):
+        raise Refusal(
+            f"“{name}” could not be typed in a pool. Start the name with a letter, and use only "
+            "letters, digits, spaces, hyphens and apostrophes."
+        )
+    if re.search(r"-\d", name):
+        raise Refusal(f"In a pool, the hyphen in “{name}” would be read as a minus. Leave it out.")
+    if re.match(r"d ?\d", key(name)):
+        raise Refusal(f"In a pool, “{name}” would be read as dice. Choose another name.")
+    return _unreserved(name)
+
+
+def _unreserved(name: str) -> str:
+    if key(name) in _RESERVED or set(re.split(r"[\W\d]", key(name))) & set(STAKE_KEYWORDS):
         raise Refusal(f"“{name}” already means something else in a pool. Choose another name.")
     return name
