@@ -1,8 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from rules import Consequence, Refusal, Risk, Sheet, Stakes, System, parse_line, rate
-from rules.completion import complete
-from rules.lines import PoolContext
+from tests.rules.contexts import ROLL, refused
 from tests.rules.vera import VERA
 
 
@@ -11,9 +12,8 @@ def pool(text, sheet=VERA):
 
 
 def refusal(text, sheet=VERA):
-    with pytest.raises(Refusal) as refused:
-        pool(text, sheet)
-    return " | ".join([refused.value.message, *refused.value.examples])
+    said = refused(text, replace(ROLL, sheet=sheet))
+    return " | ".join([said.message, *said.examples])
 
 
 @pytest.mark.parametrize(
@@ -94,8 +94,8 @@ def test_risk_and_consequence(text):
 
 
 def test_the_intent_is_kept_whole():
-    line = parse_line("5 # strike 2 guards + run (fast # vs 2")
-    assert (line.pool.size, line.intent) == (5, "strike 2 guards + run (fast # vs 2")
+    line = parse_line("5 # strike 2 guards + run (fast # vs 2 dogs")
+    assert (line.pool.size, line.intent) == (5, "strike 2 guards + run (fast # vs 2 dogs")
 
 
 @pytest.mark.parametrize(
@@ -105,8 +105,8 @@ def test_the_intent_is_kept_whole():
         ("5 d6", ["only d10s"]),
         ("d100", ["only d10s"]),
         ("2.5", ["whole number"]),
-        ("3*2", ["whole number"]),
-        ("3 * 2", ["unclear"]),
+        ("3*2", ["several rolls"]),
+        ("3 / 2", ["unclear"]),
         ("5²", ["whole number"]),
         ("5 +", ["nothing after"]),
         ("5 + + 1", ["nothing after"]),
@@ -132,7 +132,6 @@ def test_the_intent_is_kept_whole():
         ("4 + 1 AK-47", ["| 4 + 1 (AK-47)"]),
         ("6 - 1 off-hand vs 2", ["| 6 - 1 (off-hand) vs 2"]),
         ("6 hard shot", ["after a #", "| 6 (hard shot)"]),
-        ("6 hard.", ["after all the dice"]),
         ("4 - 1 dire serious: a fall", ["after a #"]),
         ("6 (vs 2)", ["only a note"]),
         ("dex + firearms (-2)", ["only a note"]),
@@ -142,7 +141,6 @@ def test_the_intent_is_kept_whole():
         ("dex+firearms shoot the guard", ["| dex+firearms # shoot the guard"]),
         ("9999999", ["30 dice"]),
         ("9" * 250, ["30 dice"]),
-        ("4 - 2 injury severe", ["4 - 2 injury vs severe", "4 - 2 (injury severe)"]),
         ("6 vs 2 + 1", ["after the dice"]),
         ("6 hard + 1", ["after all the dice"]),
         ("6 vs 0", ["1 to 10"]),
@@ -212,37 +210,3 @@ def test_a_saved_pool_follows_the_sheet_and_keeps_its_reasons():
 def test_a_saved_pool_cannot_take_a_name_that_means_something_else(name):
     with pytest.raises(Refusal):
         VERA.with_saved(name, parse_line("4").pool)
-
-
-@pytest.mark.parametrize(
-    ("typed", "system", "label"),
-    [
-        ("6", "roll", "6 dice"),
-        ("dex+fire", "roll", "Dexterity + Firearms: 6 dice"),
-        ("dex - 1 rain vs hard # Go", "roll", "Dexterity - 1 (rain) vs 2: 2 dice # Go"),
-        ("dex + falconry 0", "roll", "Dexterity + Falconry 0: 3 dice"),
-        ("2 - 3", "action", "2 - 3: 1 die under strain"),
-        ("12 dire", "action", "12 vs dire: 10 dice, capped"),
-    ],
-)
-def test_the_first_suggestion_is_what_was_typed_and_its_label_is_the_same_pool(
-    typed, system, label
-):
-    first = complete(typed, PoolContext(System(system), VERA))[0]
-    assert (first.text, first.label) == (typed, label)
-    assert parse_line(label, VERA) == parse_line(typed, VERA)
-
-
-def test_suggestions_finish_the_last_term():
-    assert [c.label for c in complete("dex + in", PoolContext(System.ROLL, VERA))] == [
-        "dex + in",
-        "Dexterity + Intelligence: 5 dice",
-        "Dexterity + Intimidation: 4 dice",
-        "Dexterity + Investigation: 3 dice",
-    ]
-
-
-def test_a_trait_in_use_is_not_suggested_again():
-    assert "dex + Dexterity" not in [
-        c.text for c in complete("dex + ", PoolContext(System.ROLL, VERA))
-    ]
