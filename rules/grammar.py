@@ -27,6 +27,7 @@ from rules.terms import COUNT, known_term, read_term
 from rules.text import checked_note, key, within
 from rules.vocabulary import Vocabulary, vocabulary
 
+_TOO_MANY_TERMS = f"A pool can have up to {limits.POOL_TERMS} terms. Combine some of its numbers."
 _AFTER_HYPHEN = re.compile(r"(?<=[^\W\d])-([^\W\d]|\d\d)[^\s+(\[]*")
 
 
@@ -66,7 +67,7 @@ def rate(pool: Pool, sheet: Sheet | None) -> Pool:
         return pool
     if sheet is None:
         raise Refusal(
-            f"To roll {name}, you need a character with a sheet. Make one with /character create, "
+            f"Rolling {name} needs a character with a sheet. Make one with /character create, "
             "or type the number of dice instead."
         )
     return sheet.rate(pool)
@@ -81,6 +82,8 @@ def parse(text: str, words: Vocabulary) -> Line:
 def _parse(text: str, words: Vocabulary) -> Line:
     source = Source.of(without_command(text, words))
     uncut = pieces_of(source, words)
+    if len(uncut) > limits.POOL_TERMS + limits.CONDITIONS:  # not worth reading each of them
+        raise Refusal(_TOO_MANY_TERMS)
     pieces, stated = cut_stakes(uncut, words)
 
     # Options first: someone who asked for privacy must hear about that, whatever else is wrong.
@@ -104,9 +107,7 @@ def _parse(text: str, words: Vocabulary) -> Line:
     # A card adds Conditions to a full pool, and what it shows can be typed again.
     own = [term for term in terms if term.name or key(term.reason or "") not in words.conditions]
     if len(own) > limits.POOL_TERMS:
-        raise Refusal(
-            f"A pool can have up to {limits.POOL_TERMS} terms. Add some of its numbers together."
-        )
+        raise Refusal(_TOO_MANY_TERMS)
     return Line(Pool(terms), stakes, intent)
 
 

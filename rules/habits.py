@@ -24,14 +24,19 @@ _PRIVATE_COMMAND = re.compile(
 )
 _FLAG = re.compile(r"(?:[a-z]{1,2}|adv|dis)(?: ?\d+)?", _FLAGS)
 _REPEAT = re.compile(
-    r"(?<![^\W\d])[x×] ?\d+$|[\w)] ?[×*] ?\d+$|^\d+ ?[x×*](?![^\W\d])|\b\d+x$"
-    r"|\b(?:\d+|two|three|four|five) times\b|\b(?:times|repeat) \d+|^repeat\b"
-    r"|^\d+(?:d10)?[,;]? \d+ ?d10\b",
-    _FLAGS,
+    r"""
+      (?<![^\W\d])[x×]\ ?\d+$ | [\w)]\ ?[×*]\ ?\d+$ | \b\d+x$     # 5 x3, 5 * 3, 5 3x
+    | ^\d+\ ?[×*] | ^\d+x\b | ^\d+\ ?x\ ?(?:\d|d10)               # 3 × dex, 3x dex, 3x5d10
+    | \b(?:\d+|two|three|four|five)\ times$ | \b(?:times|repeat)\ \d+ | ^repeat\b
+    | ^\d+(?:d10)?[,;]?\ \d+\ ?d10\b                              # 3 5d10, and 5d10, 4d10
+    """,
+    _FLAGS | re.VERBOSE,
 )
 _OTHER_DICE = re.compile(r"(\d*) ?d(?!10(?!\d))(?:\d+|f\b|%)", _FLAGS)
+# Such as 9-again, 9a, 5d10!, >=8, t8, kh3 and `reroll 1s`.
 _OTHER_RULE = re.compile(
-    r"(?:\d+|eight|nine|ten|no)[ -]?again\b|(?<= )\d+a\b|(?<=[\d ])!\S*|[<>≥≤]=? ?\d+|(?<=\d)=\d+"
+    r"(?:\d+-?|\b(?:[89]|10) |(?:eight|nine|ten|no)[ -]?)again\b|(?<= )\d+a\b"
+    r"|(?<=[\d ])!\S*|[<>≥≤]=? ?\d+|(?<=\d)=\d+"
     r"|(?:(?<=d10)|(?<= ))(?:k[hl]?|d[hl]|[tfrehsb]|i[er]|r[or]|c[sf]|tn)\d+"
     r"|(?<=d10)(?:k[hl]?|[xe])\b"
     r"|\b(?:target|tn|keep|drop|hunger|explode|reroll)(?: [a-z]+)?[ :=]*\d+s?\b",
@@ -112,9 +117,11 @@ def refuse_flag(piece: Piece, words: Vocabulary) -> None:
 
 def refuse_habits(piece: Piece, words: Vocabulary) -> None:
     """Refuse a piece that is neither plain dice nor a known name, if it is one of these habits."""
-    is_modifier = not piece.first and piece.words[:1].isdecimal()
-    twice = not is_modifier and key(piece.words).endswith((" twice", " thrice"))
-    if twice or _REPEAT.search(piece.words):
+    if re.fullmatch(r"\D+ 0", piece.words):  # an untrained Skill may be called anything
+        return
+    twice = not piece.is_modifier and key(piece.words).endswith((" twice", " thrice"))
+    of_a_name = re.fullmatch(r"(?i)\d+ (?:x|times) (.+)", piece.words)
+    if twice or _REPEAT.search(piece.words) or (of_a_name and words.exactly(of_a_name[1])):
         raise _repeated(piece.words, words)
     if dice := _OTHER_DICE.match(piece.words):
         # `1d20 + 5` is a sum, which no pool of d10s stands for.
@@ -124,9 +131,9 @@ def refuse_habits(piece: Piece, words: Vocabulary) -> None:
             "Tenfold rolls only d10s: dice with ten sides.",
             *([f"{count}d10"] * (alone and count > 1)),
         )
-    rule = piece.search(_OTHER_RULE) or (None if is_modifier else piece.search(_RULE_BY_NAME))
-    # `- 1 ouch !` is a reason, and `hunger 0` an untrained Skill.
-    if rule and not re.fullmatch(r"(?i)\d+ [^\W\d]\D*!\D*|[a-z ]+ 0", piece.words):
+    rule = piece.search(_OTHER_RULE) or (None if piece.is_modifier else piece.search(_RULE_BY_NAME))
+    # `- 1 ouch !` is a reason.
+    if rule and not re.fullmatch(r"\d+ [^\W\d]\D*!\D*", piece.words):
         raise Refusal(
             f"This game has no such rule as “{rule[0]}”. Give only the number of dice, and "
             "Tenfold reads them by the game's own rules, which /help explains."

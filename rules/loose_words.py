@@ -33,7 +33,7 @@ def bare_reason(piece: Piece, dice: int, reason: str, words: Vocabulary) -> str:
             " + ".join([str(dice), *names]),
             enclosed,
         )
-    _refuse_stakes(piece, dice, reason)
+    _refuse_stakes(piece, dice, reason, words)
     if piece.notes:
         raise Refusal(
             f"“{piece.text}” has two reasons. Put all of its words inside the parentheses.",
@@ -76,9 +76,11 @@ def _refuse_difficulty(piece: Piece, term: str, rest: str, words: Vocabulary) ->
         )
 
 
-def _refuse_stakes(piece: Piece, dice: int, reason: str) -> None:
+def _refuse_stakes(piece: Piece, dice: int, reason: str, words: Vocabulary) -> None:
     parts = re.split(r"\W+", reason, maxsplit=2)
     stakes = [key(part) in STAKE_WORDS for part in parts if part]
+    if words.system is System.ACTION and piece.first and key(reason) == "desperate":
+        stakes = [True]  # another game's word for dire
     # `- 1 dire wolf` is a reason. `6 hard shot` and `- 1 dire serious fall` may well not be.
     if stakes[:1] != [True] or not (all(stakes[:2]) or not piece.before):
         return

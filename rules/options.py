@@ -70,10 +70,12 @@ _BARE_IN_PROSE = _pattern(
 # No further word follows it, as one does in `hidden blade`, nor the 0 of an untrained Skill.
 _BARE_AMONG_TERMS = _pattern(
     rf"(?<![^\W\d])(?:{_PRIVATE}){_AFTER}"
-    rf"(?=$|[^\w '-]| (?!0$)[\W\d]| (?:x\d|(?:{_STAKE}|{'|'.join(STAKE_KEYWORDS)})\W*\d*$))"
+    rf"(?= ?$|[^\w '-]| (?!0 ?$)[\W\d]| (?:x\d|(?:{_STAKE}|{'|'.join(STAKE_KEYWORDS)})\W*\d*$))"
 )
 _OPENS_THE_LINE = _pattern(rf"\W*({_REQUEST}|hide|w|gr|br) (?!0$)")
 _MAYBE_AT_THE_END = _pattern(rf"(?<!\w)(?:{_MAYBE_PRIVATE}|hide){_AFTER}$")
+_LONGER_REASON = _pattern(rf"\d\w* (?!(?:dice |die |d10 )?(?:{_REQUEST}|hide)$)[^\W\d]+ ")
+_ANY_SWITCH = _pattern(r"\b\w+ ?[:=] ?true\b")
 _AS_SOMEONE = _pattern(r"(?<= )(?:as (?-i:[A-Z@])|character )\S*$")
 _WILLPOWER = _pattern(rf"(?<![^\W\d])(?:{'|'.join(WILLPOWER_WORDS)})(?![^\W\d])")
 
@@ -87,17 +89,17 @@ _PURPOSES = {
 _WITHOUT_THE_OPTION = {
     "secret": "Nothing typed here can hide a roll, so leave it out.",
     "character": "Leave it out. Players choose who they roll as with /character use.",
-    "willpower": "Leave it out. Only a Core Roll can be pushed, with the button on its card.",
-    "times": "Only one roll can be made here, so give just its dice.",
+    "willpower": "Leave it out. You can spend it after a Core Roll, with the button on its card.",
+    "times": "A roll cannot be repeated here, so give the dice for just one.",
     "against": "An earlier roll cannot be opposed here, so leave it out.",
     "intent": "What you are doing goes after the dice and a #.",
-}
+} | dict.fromkeys(("difficulty", "risk", "consequence"), "Stakes go after the dice and “vs”.")
 
 
 def advice(option: str, options: frozenset[str]) -> str:
     """How to get what an option gives. It is named only if it is one of the command's `options`."""
     if option not in options:
-        return _WITHOUT_THE_OPTION.get(option, "It cannot be set that way here.")
+        return _WITHOUT_THE_OPTION.get(option, "That cannot be set here, so leave it out.")
     purpose = _PURPOSES.get(option, f"To set the {option}")
     button = " Or roll first, and press the button on the card." * (option == "willpower")
     return f"{purpose}, take it out and pick the {option} option from the command's list.{button}"
@@ -125,7 +127,9 @@ def refuse_options_among(piece: Piece, options: frozenset[str]) -> None:
         for option, pattern in _AMONG_TERMS.items():
             if found := piece.search(pattern):
                 raise _typed_as_text(found[0], option, options, *_in_the_line(piece, option))
-    if not _is_modifier(piece) and (found := piece.search(_AS_SOMEONE)):
+        if found := piece.search(_ANY_SWITCH):  # most likely some other bot's word for a secret
+            raise _typed_as_text(found[0], "secret", options)
+    if not piece.is_modifier and (found := piece.search(_AS_SOMEONE)):
         raise Refusal(f"“{found[0]}” does not choose who rolls. {advice('character', options)}")
     if found := piece.search(_WILLPOWER):
         if piece.first and key(piece.words).removesuffix(" roll") in WILLPOWER_WORDS:
@@ -149,16 +153,13 @@ def privacy_refusal(word: str, options: frozenset[str]) -> Refusal:
 def _asking_for_privacy(piece: Piece) -> str | None:
     if found := piece.search(_BARE_AMONG_TERMS):
         return found[0]
-    if _is_modifier(piece):
+    if piece.is_modifier:
         return None
-    if found := piece.search(_MAYBE_AT_THE_END):
+    # Not in `5 run and hide`, where it ends a longer reason.
+    if (found := piece.search(_MAYBE_AT_THE_END)) and not _LONGER_REASON.match(piece.words):
         return found[0]
     opening = _OPENS_THE_LINE.match(piece.words) if piece.first else None
     return opening[1] if opening and not piece.words.endswith(" 0") else None
-
-
-def _is_modifier(piece: Piece) -> bool:
-    return not piece.first and piece.words[:1].isdecimal()
 
 
 def _typed_as_text(typed: str, option: str, options: frozenset[str], *examples: str) -> Refusal:

@@ -16,7 +16,7 @@ from rules.vocabulary import Vocabulary
 # What a suggestion's label ends in. It is ignored, since the sheet decides.
 TOTAL = re.compile(r": ?\d+ (?:die|dice)(?: under strain|, capped)? ?$", re.IGNORECASE)
 # After a number, a ! asks for exploding dice, so there it is no full stop.
-_FULL_STOP = re.compile(r"(?:[ .,;?…。]|(?<=[^\W\d]{2})!+)+$")
+_FULL_STOP = re.compile(r"(?:[ .,;?…。]|(?<=[^\W\d]{2})!+){1,8}$")
 _LETTERS = re.compile(r"[^\W\d]+")
 _LEADING_COUNT = re.compile(r"^ ?\d+ ")
 
@@ -28,8 +28,8 @@ class Source:
     text: str
     plain: str
     """The text in keyboard forms. A position in one is the same position in the other."""
-    tokens: tuple[Token, ...]
-    """Those before the intent."""
+    signs: tuple[Token, ...]
+    notes: tuple[Token, ...]
     end: int
     """Where the terms and stakes end."""
     intent: str | None
@@ -46,7 +46,9 @@ class Source:
         for ignored in (_FULL_STOP, TOTAL):
             if ending := ignored.search(plain, 0, end):
                 end = ending.start()
-        return cls(text, plain, tuple(tokens), end, intent)
+        signs = tuple(token for token in tokens if token.kind is Kind.SIGN)
+        notes = tuple(token for token in tokens if token.kind is Kind.NOTE)
+        return cls(text, plain, signs, notes, end, intent)
 
     def with_intent(self, body: str, more: str = "") -> str:
         """A line of `body` and this line's intent, with `more` in front of that."""
@@ -63,7 +65,7 @@ class Piece:
     end: int
     sign: int
     first: bool
-    """Whether it is the dice that the pool starts from, as opposed to a modifier."""
+    """Whether it is the dice that the pool starts from."""
     notes: tuple[Token, ...]
     text: str
     words: str
@@ -75,7 +77,7 @@ class Piece:
         text = source.plain[start:end].lstrip()
         start, text = end - len(text), text.rstrip()
         end = start + len(text)
-        notes = tuple(t for t in source.tokens if t.kind is Kind.NOTE and start <= t.start < end)
+        notes = tuple(note for note in source.notes if start <= note.start < end)
         words = source.plain[start : notes[0].start].rstrip() if notes else text
         return cls(source, start, end, sign, first, notes, text, words)
 
@@ -89,6 +91,11 @@ class Piece:
         if not self.notes:
             return None
         return self.source.text[self.notes[0].start + 1 : self.notes[0].end - 1].strip() or None
+
+    @property
+    def is_modifier(self) -> bool:
+        """Whether it is a number of dice added or taken away, whose words are likely a reason."""
+        return not self.first and self.words[:1].isdecimal()
 
     @property
     def before(self) -> str:
@@ -135,9 +142,7 @@ def pieces_of(source: Source, words: Vocabulary) -> list[Piece]:
 
 def _signs(source: Source, words: Vocabulary) -> Iterator[int]:
     start = 0
-    for token in source.tokens:
-        if token.kind is not Kind.SIGN:
-            continue
+    for token in source.signs:
         if words.hyphenated and (letters := _LETTERS.match(source.plain, token.end)):
             name = _LEADING_COUNT.sub("", source.plain[start : letters.end()])
             if source.plain[token.start] == "-" and words.begins_a_hyphenated_name(name):

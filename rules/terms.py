@@ -155,7 +155,7 @@ def _misplaced_note(piece: Piece, words: Vocabulary) -> Refusal:
     rest = piece.source.plain[piece.notes[0].end : piece.end].strip()
     if piece.words and rest:
         refuse_habits(replace(piece, words=f"{piece.words} {rest}", notes=()), words)
-    inside = (piece.note or "").strip("[]")
+    inside = (piece.note or "").strip("[]/ ")
     grouped = not piece.words and not rest and piece.sign > 0 and inside
     return Refusal(
         f"In “{piece.text}”, the parentheses or brackets are out of place. They hold one reason, "

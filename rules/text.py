@@ -23,9 +23,6 @@ _KEYBOARD_FORMS = str.maketrans(
     | dict.fromkeys("“”„", '"')
 )
 
-# How many names `near_miss` compares closely.
-_SHORTLIST = 3
-
 
 def tidy(text: str) -> str:
     """The text on one line, without stray spaces or unprintable characters."""
@@ -82,7 +79,8 @@ def near_miss(word: str, names: Iterable[str]) -> str | None:
         return len(pairs & other) / (len(pairs) + len(other))
 
     # difflib is slow on long names that resemble each other, so it sees only the likeliest.
-    close = get_close_matches(key(word), nlargest(_SHORTLIST, by_key, likeness), n=1, cutoff=0.75)
+    likeliest = nlargest(3 if len(word) < 25 else 1, by_key, likeness)
+    close = get_close_matches(key(word), likeliest, n=1, cutoff=0.75)
     return by_key[close[0]] if close else None
 
 

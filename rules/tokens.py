@@ -1,4 +1,4 @@
-"""Cutting a line into tokens that know where they stand."""
+"""Finding the signs, notes and intent mark that give a line its shape, with their positions."""
 
 import re
 from dataclasses import dataclass
@@ -9,10 +9,8 @@ from rules.text import keyboard_forms
 
 
 class Kind(Enum):
-    """What a token is."""
+    """What a token is. The words between two tokens are for `rules.terms` to read."""
 
-    WORDS = auto()
-    """Everything between two other tokens, such as `2 darkness`."""
     SIGN = auto()
     NOTE = auto()
     """Any text in parentheses or square brackets, with those."""
@@ -42,14 +40,8 @@ _MARK = re.compile(
 def tokenize(line: str) -> list[Token]:
     """The tokens of a tidy line, in order. A parenthesis with no partner is refused."""
     plain, tokens, position = keyboard_forms(line), [], 0
-    while position < len(plain):
-        mark = _MARK.search(plain, position)
-        start = mark.start() if mark else len(plain)
-        if plain[position:start].strip():
-            tokens.append(Token(Kind.WORDS, position, start))
-        if mark is None:
-            break
-        kind = Kind[mark.lastgroup or ""]
+    while mark := _MARK.search(plain, position):
+        kind, start = Kind[mark.lastgroup or ""], mark.start()
         position = _closing(plain, start) if mark[0] in "()" else mark.end()
         tokens.append(Token(kind, start, position))
         if kind is Kind.INTENT:

@@ -61,7 +61,7 @@ def vocabulary(
     return _shared(skills + traits, saved, conditions, options, system)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=512)
 def _shared(
     traits: tuple[str, ...],
     saved: tuple[str, ...],

@@ -61,7 +61,7 @@ def test_a_trait_in_use_is_not_suggested_again():
 
 
 def test_a_line_that_no_longer_works_has_no_label():
-    with pytest.raises(Refusal, match="need a character"):
+    with pytest.raises(Refusal, match="needs a character"):
         label_of("dex", NO_SHEET)
 
 

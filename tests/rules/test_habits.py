@@ -43,6 +43,7 @@ def test_other_spellings_are_read(means, texts):
     5 # Private! | 5 ! secret | 5 # secret roll | 5 # Run (secret) | 5 # Run --private
     5 # Secret: run | 5 # Run, secret | 5 # Run secret true | 5 # Run hidden:yes | 5 # secret vs 3
     5 # Run ｓｅｃｒｅｔ：Ｔｒｕｅ | 5 character:Bea secret:True | firarms + 1 secret x3
+    5 secret (rain) | 5 s:true
 """)
 def test_a_request_for_privacy_never_rolls_in_public(text):
     refusal = refused(text)
@@ -59,6 +60,8 @@ def test_a_request_for_privacy_never_rolls_in_public(text):
     5 # Hold out vs 3 guards | 6 # dex + firearms | 5 # Hit it hard | 5 - 1 smoke and fire
     5 - 1 rain plus wind | 5 + 1 advantage | 5 + 1 exploding barrel | 5 + 1 go for it! | 5 -dex
     6 # Stab @Bea in #the-ford :knife: | 5 + 1 @Bea | 5 + 1 :fire: | dex + secret lore 0
+    5 run and hide | 5 + 1 x marks the spot | 5 - 1 again | dex + hunger 0 | dex + old times 0
+    dex + hidden 0 (untrained)
 """)
 def test_ordinary_words_stay_ordinary(text):
     assert parse_line(shown(text)).intent == (text.partition(" # ")[2] or None)
@@ -71,7 +74,18 @@ def test_ordinary_words_stay_ordinary(text):
         ("character", ["5 # Cover her character: Bea Smith", "5 as Bea", "5 vs 2 character: Bea"]),
         ("times", ["3#5d10", "3 # 5d10", "3#5", "3#dex+firearms", "3 5d10", "5d10, 4d10"]),
         ("times", ["5 x3", "5x3", "5d10 ×3", "3x5d10", "3x dex", "dex + firearms x3", "5 * 3"]),
-        ("times", ["5 3 times", "5 twice", "5 vs 2 x3", "5 (rain) x3", "5 times:3", "5 # Run x3"]),
+        (
+            "times",
+            [
+                "5 3 times",
+                "3 x dex",
+                "5 twice",
+                "5 vs 2 x3",
+                "5 (rain) x3",
+                "5 times:3",
+                "5 # Run x3",
+            ],
+        ),
         ("against", ["6 against:12", "6 against #12", "6 vs #12", "6 # Dodge against: 12"]),
         ("willpower", ["6 + wp", "6 + 3 willpower", "6 with willpower", "6 # Go willpower:True"]),
     ],
@@ -167,6 +181,7 @@ def test_willpower_is_rolled_as_composure_and_resolve():
         ("3 desperate standard", ["3 vs dire"]),
         ("3 risky great", ["3 vs risky"]),
         ("3 position:desperate", ["3 vs dire"]),
+        ("3 desperate + 1", ["3 + 1 vs dire", "3 (desperate) + 1"]),
         ("3 + 1 desperate", ["3 + 1 vs dire", "3 + 1 (desperate)"]),
     ],
 )
