@@ -151,13 +151,15 @@ def _dots(found: re.Match[str], written: str, last: Token | None) -> Token:
 
 
 def _with_lone_dots_doubted(tokens: list[Token]) -> list[Token]:
-    """Where no rating is a row of dots, one glyph may be a separator, a footnote or an emoji."""
+    """A glyph that never stands in a row may be a separator, a footnote or an emoji."""
     dots = [at for at, token in enumerate(tokens) if token.kind is Kind.DOTS]
-    if all(len(tokens[at].text) == 1 for at in dots):
-        for at in dots:
-            separates = any(after.kind is Kind.WORD for after in tokens[at + 1 : at + 2])
-            if tokens[at].text not in "●⬤○◯◦•" or (tokens[at].text == "•" and separates):
-                tokens[at] = replace(tokens[at], sure=False)
+    in_rows = {glyph for at in dots if len(tokens[at].text) > 1 for glyph in tokens[at].text}
+    for at in dots:
+        glyph = tokens[at].text
+        separates = any(after.kind is Kind.WORD for after in tokens[at + 1 : at + 2])
+        usual = glyph in "●⬤○◯◦" or (glyph == "•" and not separates)
+        if len(glyph) == 1 and glyph not in in_rows and not usual:
+            tokens[at] = replace(tokens[at], sure=False)
     return tokens
 
 

@@ -226,3 +226,7 @@ def test_a_name_that_ends_in_a_skill_is_doubted_only_where_its_start_is_unclear(
 def test_the_characters_name(text, line_break):
     reading = read_sheet(text.replace("\n", line_break))
     assert (reading.name, reading.traits["Wits"]) == ("Tam Orley", 2)
+
+
+def test_an_emoji_among_rows_of_dots_is_not_surely_a_rating():
+    assert [guess.typed for guess in read_sheet("Wits ●●○○○\nDone ✅").guesses] == ["Done ✅"]
