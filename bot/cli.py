@@ -84,11 +84,11 @@ def _run(arguments: argparse.Namespace) -> int:
 
 def _demo(*, serve: bool, port: int | None) -> int:
     try:
-        from bot.demo import server
+        from bot.demo.main import run
     except ModuleNotFoundError:
         raise StartError(
             'the demo needs the extra tenfold[demo]. In the checkout, run: pip install ".[demo]"'
         ) from None
     with suppress(KeyboardInterrupt):  # the usual way to leave
-        asyncio.run(server.run(serve=serve, port=port))
+        asyncio.run(run(serve=serve, port=port))
     return 0

@@ -1,14 +1,10 @@
 """The demo's opening scene."""
 
-from typing import TYPE_CHECKING
-
 from bot.cards.rolls import PUSH_LABEL
-
-if TYPE_CHECKING:
-    from bot.demo.server import DemoServer
+from bot.demo.server import DemoServer
 
 
-async def play(server: "DemoServer") -> None:
+async def play(server: DemoServer) -> None:
     vera, ilse, storyteller = server.viewers
     await server.type(storyteller, "game start", name="The Drowned Road")
     traits = "Dexterity 3, Firearms 3, Wits 2, Athletics 1"

@@ -13,10 +13,8 @@ from simcord.backend.cdn import CDN_BASE
 
 from bot import emojis
 from bot.client import Tenfold
-from bot.demo import scene
 from bot.demo.transcript import as_text
 from bot.play.context import Services
-from bot.settings import StartError
 from rules import ScriptedDice, fair_dice
 from storage.migrate import migrate
 from storage.sqlite import Sqlite
@@ -81,22 +79,3 @@ async def demo_server(say: Callable[[str], object] = print) -> AsyncIterator[Dem
                 assert env.bot.user is not None
                 await env.bot.user.edit(username="Tenfold")
                 yield DemoServer(env, dice, say)
-
-
-async def run(*, serve: bool, port: int | None) -> None:
-    async with demo_server() as server:
-        print("An opening scene, played through the real commands with scripted dice.\n")
-        await scene.play(server)
-        if not serve:
-            return
-        try:
-            async with await server.preview(port) as preview:
-                print("Your turn, with fair dice. Open this page, and type /roll 6:")
-                print(f"\n    {preview.url}\n")
-                print("The arrow sends a command. Scroll down if its reply is out of sight.")
-                print(
-                    "“Viewing as” switches between the players and the Storyteller. Ctrl-C ends it."
-                )
-                await preview.wait_closed()
-        except (OSError, simcord.SetupError) as error:
-            raise StartError(f"the demo's page cannot be served: {error}") from None
