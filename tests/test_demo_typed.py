@@ -1,0 +1,96 @@
+"""A typed line becomes a command, or a hint."""
+
+import discord
+import pytest
+from discord import app_commands
+
+from bot.demo import typed
+from bot.demo.typed import TypedCommand, parse
+from rules import Refusal
+
+ONE, TWO = object(), object()
+PEOPLE = {"Player one": ONE, "Player two": TWO}
+
+
+def hint(line):
+    with pytest.raises(Refusal) as refused:
+        parse(line, PEOPLE)
+    return refused.value.message
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "options"),
+    [
+        ("/roll 6", "roll", {"pool": "6"}),
+        (" /Roll\N{NO-BREAK SPACE}6\nSecret: true ", "roll", {"pool": "6", "secret": True}),
+        ("/roll secret:False pool:6", "roll", {"pool": "6", "secret": False}),
+        ("/roll dex - 2 dark vs 2 # Shoot", "roll", {"pool": "dex - 2 dark vs 2 # Shoot"}),
+        ("/roll 6 # price: topsecret:1", "roll", {"pool": "6 # price: topsecret:1"}),
+        ("/roll 6 difficulty:2", "roll", {"pool": "6", "difficulty": 2}),
+        ("/roll 6 difficulty:2 Hard", "roll", {"pool": "6", "difficulty": 2}),
+        ("/roll 6 difficulty:hard", "roll", {"pool": "6", "difficulty": 2}),
+        (
+            "/character create name:Vera composure:3 traits:Dexterity 3, Firearms 3",
+            "character create",
+            {"name": "Vera", "composure": 3, "traits": "Dexterity 3, Firearms 3"},
+        ),
+        ("/call roll wits player:@Player one", "call roll", {"pool": "wits", "player": ONE}),
+        ("/game storyteller add player two", "game storyteller add", {"user": TWO}),
+        (
+            "/game rules setting:bands value:1-3 Trouble*, 4-10 Success",
+            "game rules",
+            {"setting": "bands", "value": "1-3 Trouble*, 4-10 Success"},
+        ),
+        ("/fix void roll:12", "fix void", {"roll": "12"}),
+        ("/help", "help", {}),
+    ],
+)
+def test_a_line_is_read_as_its_command(line, name, options):
+    assert parse(line, PEOPLE) == TypedCommand(name, options)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("roll 6", "starts with a slash"),
+        ("/", "Type / to see the list"),
+        ("/dance", "Type / to see the list"),
+        ("/rol 6", "Did you mean /roll?"),
+        ("/game storyteller", "After /game storyteller, write add or remove"),
+        ("/game storyteller sack", "After /game storyteller, write add or remove"),
+        ("/roll", "/roll needs a value for pool"),
+        ("/roll 6 intent:", "/roll needs a value for intent"),
+        ("/call action consequence:minor", "controlled, risky or dire"),
+        ("/roll 6 pool:7", "pool option has two values"),
+        ("/roll 6 secret:maybe", "secret option must be True or False"),
+        ("/roll 6 difficulty:9", "1 Standard, 2 Hard or 3 Extreme"),
+        ("/character create Vera composure:6", "a whole number from 1 to 5"),
+        ("/character create Vera composure:three", "a whole number from 1 to 5"),
+        ("/call roll 6 player:@Nobody", "Player one or Player two"),
+        ("/privacy export now", "has no options"),
+    ],
+)
+def test_a_line_that_is_no_command_gets_a_hint(line, words):
+    assert words in hint(line)
+
+
+def test_a_new_command_is_read_from_its_own_definition(monkeypatch):
+    @app_commands.command()
+    @app_commands.rename(short_name="short-name")
+    async def load(
+        interaction: discord.Interaction,
+        scale: float | None = None,
+        short_name: app_commands.Range[str, 2, 3] | None = None,
+        sheet: discord.Attachment | None = None,
+    ): ...
+
+    @app_commands.command()
+    async def upload(interaction: discord.Interaction, sheet: discord.Attachment): ...
+
+    monkeypatch.setattr(typed, "COMMANDS", [load, upload])
+    assert parse("/load 1.5 short-name:Bo", {}).options == {"scale": 1.5, "short-name": "Bo"}
+    assert "must be a number" in hint("/load inf")
+    assert "at least 2 characters" in hint("/load short-name:B")
+    assert "at most 3 characters" in hint("/load short-name:Vera")
+    assert "Type /load and press Tab, then choose the file" in hint("/load sheet:vera.json")
+    assert "Type /upload and press Tab, then choose the file" in hint("/upload")
