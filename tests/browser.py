@@ -12,6 +12,8 @@ PHONE, DESKTOP = 390, 1280
 class Page:
     def __init__(self, page):
         self.page = page
+        self.keyboard = page.keyboard
+        self.message_box = page.locator("#channel-composer-input")
         self.messages = page.locator(".channel-message")
 
     async def settled(self):
@@ -21,22 +23,24 @@ class Page:
         await self.page.get_by_label("Viewing as").select_option(label=name)
         await self.settled()
 
-    async def type(self, command, *texts):
-        """Type a command and its required options, as at a keyboard, and wait for the reply."""
-        keyboard, count = self.page.keyboard, await self.messages.count()
-        await self.page.locator("#channel-composer-input").click()
-        await keyboard.type(f"/{command}")
-        await self.page.locator(".command-entry").first.wait_for()
-        await keyboard.press("Enter")
-        for text in texts:
-            await keyboard.type(text)
-            await self.page.locator(".command-suggestion-label").first.wait_for()
+    async def type(self, line, delay=0):
+        """Type a line, with `delay` ms between keys, and press Enter. Returns the next message."""
+        await self.message_box.click()
+        await self.keyboard.type(line, delay=delay)
+        return await self.enter()
+
+    async def paste(self, line):
+        await self.message_box.click()
+        await self.keyboard.insert_text(line)
+        return await self.enter()
+
+    async def enter(self):
+        """Press Enter once, and wait for the next message."""
+        reply = self.messages.nth(await self.messages.count())
+        await self.keyboard.press("Enter")
+        await reply.wait_for()
         await self.settled()
-        await keyboard.press("Escape")  # closes the suggestions
-        await keyboard.press("Enter")
-        await self.messages.nth(count).wait_for()
-        await self.settled()
-        return self.messages.nth(count)
+        return reply
 
 
 @asynccontextmanager

@@ -1,6 +1,6 @@
 import re
 import signal
-from contextlib import aclosing
+from contextlib import aclosing, asynccontextmanager
 
 import pytest
 from playwright.async_api import expect
@@ -30,20 +30,45 @@ async def test_the_opening_scene_needs_no_token_and_leaves_no_data(host):
     assert list(host.folder.iterdir()) == []
 
 
-@pytest.mark.browser
-async def test_typing_a_roll_and_pushing_it_in_a_browser(host):
+async def test_a_port_that_cannot_be_used_is_explained(host):
+    status, output = await host.tenfold("demo", "--port", 70000)
+    assert status == 1
+    assert "the demo's page cannot be served" in output
+    assert "Traceback" not in output
+
+
+@asynccontextmanager
+async def demo_page(host, width, height):
+    """The demo's page, and the line that the terminal says to type into it."""
     demo = await host.spawn("bot", "demo", DISCORD_TOKEN="")
     await until(lambda: "Ctrl-C" in demo.output, 60)
-    async with browser.opened(re.search(r"http://127\.0\.0\.1\S+", demo.output)[0]) as page:
-        card = await page.type("roll", "dex + firearms")
-        await expect(card).to_contain_text("Vera · Dexterity 3 + Firearms 3")
+    url, line = re.search(r"(http://\S+).*press Enter:\s+([^\r\n]+)", demo.output, re.S).groups()
+    async with browser.opened(url, width, height) as page:
+        yield page, line
+    demo.process.send_signal(signal.SIGINT)
+    assert await demo.ended() == 0
+    assert "Traceback" not in demo.output
+
+
+async def expect_in_view(message):
+    await expect(message).to_be_in_viewport(ratio=0.98)  # all but a rounded pixel
+
+
+@pytest.mark.browser
+async def test_following_the_printed_instruction_shows_a_roll_that_can_be_pushed(host):
+    async with demo_page(host, browser.DESKTOP, 720) as (page, line):
+        await expect_in_view(page.messages.last)
+        card = await page.type(line, delay=150)
+        await expect(card).to_contain_text("Vera · 6 dice")
         await expect(card).to_contain_text("Willpower 4/5")
+        await expect_in_view(card)
         dice = card.locator("img[alt*='_']")
         await expect(dice).to_have_count(6)
 
         await card.get_by_role("button", name=PUSH_LABEL).click()
         await expect(card).to_contain_text("Willpower 3/5")
         await expect(page.messages.last).to_contain_text("Vera pushes")
+        await expect_in_view(page.messages.last)
         await expect(dice).to_have_count(9)
         faces = [
             int(re.search(r"\d+", await die.get_attribute("alt"))[0]) for die in await dice.all()
@@ -51,6 +76,30 @@ async def test_typing_a_roll_and_pushing_it_in_a_browser(host):
         successes = sum((face >= 6) + (face == 10) for face in faces)
         await expect(card).to_contain_text(re.compile(rf"{successes} success(es)? against"))
 
-    demo.process.send_signal(signal.SIGINT)
-    assert await demo.ended() == 0
-    assert "Traceback" not in demo.output
+
+@pytest.mark.browser
+async def test_one_enter_sends_a_command_however_it_was_written_on_a_small_phone(host):
+    async with demo_page(host, 360, 640) as (page, line):
+        await expect_in_view(page.messages.last)
+        for write in (page.type, page.paste):
+            card = await write(line)
+            await expect(card).to_contain_text("Vera · 6 dice")
+            await expect_in_view(card)
+
+        # Picked from the list, with a suggestion open when Enter is pressed.
+        await page.keyboard.type("/roll")
+        await page.keyboard.press("Enter")
+        await page.keyboard.type("dex")
+        await page.page.locator(".command-suggestion-label").first.wait_for()
+        card = await page.enter()
+        await expect(card).to_contain_text("Vera · Dexterity 3")
+        await expect_in_view(card)
+        await expect(page.message_box).to_be_focused()
+
+        # The list is still open after a bare name. A reply this tall is shown from its top.
+        tall = await page.type("/help")
+        await expect(tall.get_by_text("Only you can see this")).to_be_in_viewport()
+
+        await page.keyboard.type("/character edit")
+        await page.keyboard.press("Enter")
+        await expect(page.page.get_by_role("dialog")).to_contain_text("Vera")

@@ -4,7 +4,20 @@ import simcord
 
 from bot.demo import scene
 from bot.demo.server import demo_server
+from bot.demo.typed import EXAMPLE
 from bot.settings import StartError
+
+INSTRUCTIONS = """\
+Your turn, with fair dice. Open this page:
+
+    {url}
+
+Click the message box at the bottom, type this line and press Enter:
+
+    {example}
+
+Type / to see every command. “Viewing as” switches between the players and the Storyteller.
+Press Ctrl-C here to end the demo."""
 
 
 async def run(*, serve: bool, port: int | None) -> None:
@@ -15,12 +28,7 @@ async def run(*, serve: bool, port: int | None) -> None:
             return
         try:
             async with await server.preview(port) as preview:
-                print("Your turn, with fair dice. Open this page, and type /roll 6:")
-                print(f"\n    {preview.url}\n")
-                print("The arrow sends a command. Scroll down if its reply is out of sight.")
-                print(
-                    "“Viewing as” switches between the players and the Storyteller. Ctrl-C ends it."
-                )
+                print(INSTRUCTIONS.format(url=preview.url, example=EXAMPLE))
                 await preview.wait_closed()
-        except (OSError, simcord.SetupError) as error:
+        except (OSError, OverflowError, simcord.SetupError) as error:
             raise StartError(f"the demo's page cannot be served: {error}") from None

@@ -13,18 +13,26 @@ from simcord.backend.cdn import CDN_BASE
 
 from bot import emojis
 from bot.client import Tenfold
+from bot.demo.preview import DemoPreview
 from bot.demo.transcript import as_text
+from bot.demo.typed import EXAMPLE
 from bot.play.context import Services
-from rules import ScriptedDice, fair_dice
+from rules import Dice, ScriptedDice, fair_dice
 from storage.migrate import migrate
 from storage.sqlite import Sqlite
 
 
 class DemoServer:
+    """A simulated server with the bot on it. What is played through it is told to `say`."""
+
     def __init__(self, env: simcord.Env, dice: ScriptedDice, say: Callable[[str], object]) -> None:
         self.env, self._dice, self._say = env, dice, say
         server = env.create_guild("Tenfold demo")
-        self.channel = server.create_text_channel("the-ford", topic="Type / to see the commands")
+        self.channel = server.create_text_channel(
+            "the-ford", topic=f"Type {EXAMPLE} and press Enter"
+        )
+        # Hints are not from Tenfold, which never answers chat.
+        self._hints = server.create_webhook(self.channel, "Demo hint")
         self.viewers = [
             server.add_member(env.create_user(name))
             for name in ("Player one", "Player two", "Storyteller")
@@ -54,7 +62,8 @@ class DemoServer:
             self._say(textwrap.indent(as_text(sent.message, self._names), "    │ ", bool) + "\n")
         return result
 
-    async def preview(self, port: int | None = None) -> "simcord.Preview":
+    async def preview(self, port: int | None = None) -> DemoPreview:
+        """The channel's page, which is served for as long as the result is entered."""
         # The simulator keeps no uploaded pictures, so its page is handed the same files.
         pictures = emojis.pictures()
         with self.env.time_context():
@@ -62,20 +71,26 @@ class DemoServer:
         assets = {
             f"{CDN_BASE}/emojis/{e.id}.png": (f"{e.name}.png", pictures[e.name]) for e in uploaded
         }
-        return self.env.preview(
-            self.channel, viewers=self.viewers, layout="channel", assets=assets, port=port
+        return DemoPreview(
+            self.env, self.channel, self.viewers, hints=self._hints, assets=assets, port=port or 0
         )
 
 
 @asynccontextmanager
-async def demo_server(say: Callable[[str], object] = print) -> AsyncIterator[DemoServer]:
-    """The real bot on a scratch database. Dice are fair whenever none are scripted."""
+async def _scratch_bot(dice: Dice) -> AsyncIterator[Tenfold]:
+    """The real bot, on a database that is deleted afterwards."""
     with tempfile.TemporaryDirectory(prefix="tenfold-demo-") as folder:
         async with aclosing(Sqlite(Path(folder, "tenfold.db"))) as database:
             await migrate(database)
-            dice = ScriptedDice(then=fair_dice)
-            # Patient, because the first chart on a machine also builds matplotlib's font cache.
-            async with simcord.run(Tenfold(Services(database, dice)), settle_timeout=60) as env:
-                assert env.bot.user is not None
-                await env.bot.user.edit(username="Tenfold")
-                yield DemoServer(env, dice, say)
+            yield Tenfold(Services(database, dice))
+
+
+@asynccontextmanager
+async def demo_server(say: Callable[[str], object] = print) -> AsyncIterator[DemoServer]:
+    """A new server with an empty channel. Dice are fair whenever none are scripted."""
+    dice = ScriptedDice(then=fair_dice)
+    # Patient, because the first chart on a machine also builds matplotlib's font cache.
+    async with _scratch_bot(dice) as bot, simcord.run(bot, settle_timeout=60) as env:
+        assert bot.user is not None
+        await bot.user.edit(username="Tenfold")
+        yield DemoServer(env, dice, say)

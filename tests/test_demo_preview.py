@@ -1,0 +1,81 @@
+"""What the demo's server tells its page. These also guard the private names taken from simcord."""
+
+import json
+from contextlib import asynccontextmanager
+
+import aiohttp
+
+from bot.demo.server import demo_server
+
+
+class Tab:
+    """Makes the requests that the page makes, as Player one."""
+
+    def __init__(self, http, state):
+        self.http, self.state, self._sequence = http, state, 0
+
+    async def act(self, kind, **body):
+        self._sequence += 1
+        body |= {
+            "kind": kind,
+            "protocol_version": 3,
+            "sequence": self._sequence,
+            "request_id": str(self._sequence),
+            "generation": self.state["context"]["generation"],
+            "bot_generation": self.state["botGeneration"],
+            "published_revision": self.state["publishedRevision"],
+        }
+        receipt = await (await self.http.post("/api/action", json=body)).json()
+        assert (receipt["settlement"], receipt["diagnostics"]) == ("settled", [])
+        self.state = await (await self.http.get("/api/state")).json()
+
+    async def send(self, line):
+        await self.act("send_message", content=line)
+
+    @property
+    def in_view(self):
+        """The message that the page scrolls to, as JSON."""
+        return json.dumps(self.state["messages"][self.state["targetId"]], ensure_ascii=False)
+
+
+@asynccontextmanager
+async def open_tab():
+    async with demo_server(say=len) as server, await server.preview() as preview:
+        address, capability = preview.url.split("#")
+        headers = {"X-Simcord-Capability": capability}
+        async with aiohttp.ClientSession(address, headers=headers, raise_for_status=True) as http:
+            state = await (await http.post("/api/pages", json={})).json()
+            http.headers["X-Simcord-Context"] = state["context"]["id"]
+            yield Tab(http, state)
+
+
+async def test_a_line_runs_as_a_command_and_its_reply_is_scrolled_to():
+    async with open_tab() as tab:
+        await tab.send("/roll 6 # Take the shot")
+        assert "6 dice" in tab.in_view
+        await tab.send("/roll 4 secret:True")
+        assert "4 dice" in tab.in_view
+        assert '"ephemeral": true' in tab.in_view
+        assert len(tab.state["timeline"]) == 2, "the lines were also posted as chat"
+
+
+async def test_a_line_can_open_a_form():
+    async with open_tab() as tab:
+        await tab.send("/character create name:Vera composure:3")
+        await tab.send("/character edit")
+        assert "Vera" in tab.state["modal"]["payload"]["title"]
+
+
+async def test_a_line_that_is_no_command_is_posted_with_a_hint_in_view():
+    async with open_tab() as tab:
+        await tab.send("hello")
+        chat, hint = (tab.state["messages"][each] for each in tab.state["timeline"])
+        assert chat["content"] == "hello"
+        assert hint["content"].endswith("Try `/roll 6`")
+        assert tab.state["targetId"] == hint["id"]
+
+
+async def test_the_page_loads_the_script_for_enter():
+    async with open_tab() as tab:
+        assert 'src="/enter.js"' in await (await tab.http.get("/")).text()
+        assert "keydown" in await (await tab.http.get("/enter.js")).text()
