@@ -56,7 +56,7 @@ async def expect_in_view(message):
 
 @pytest.mark.browser
 async def test_following_the_printed_instruction_shows_a_roll_that_can_be_pushed(host):
-    async with demo_page(host, browser.DESKTOP, 720) as (page, line):
+    async with demo_page(host, browser.DESKTOP, 900) as (page, line):
         await expect_in_view(page.messages.last)
         card = await page.type(line, delay=150)
         await expect(card).to_contain_text("Vera · 6 dice")
