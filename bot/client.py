@@ -12,21 +12,16 @@ from bot import emojis
 from bot.cards.model import Answer
 from bot.commands import COMMANDS, presses
 from bot.commands.wiring import dispatcher_of
-from bot.play.context import Context, Services
+from bot.play import redrawing
+from bot.play.context import Context
+from bot.play.services import Services
 from bot.replying.dispatcher import Dispatcher
+from bot.replying.invite import invite_link
+from bot.replying.redrawer import BOARD_INTERVAL
 from rules import Refusal
 from storage import bot_state
 
 log = logging.getLogger(__name__)
-
-# Replies need the last two. The others let it update an old card, or post when a reply is refused.
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-)
 
 # Tenfold has no voice features, so the host need not hear that their libraries are missing.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -50,6 +45,8 @@ class _Tree(app_commands.CommandTree):
 
 
 class Tenfold(discord.AutoShardedClient):
+    """The bot. It holds no game logic: commands and presses go to its `Dispatcher`."""
+
     def __init__(
         self,
         services: Services,
@@ -58,16 +55,18 @@ class Tenfold(discord.AutoShardedClient):
         shard_count: int = 1,
         shard_ids: list[int] | None = None,
         pictures: bool = True,
+        board_interval: float = BOARD_INTERVAL,
     ) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True),  # to know a thread's channel and category
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            enable_debug_events=True,  # for `on_socket_raw_receive`
             shard_count=shard_count,
             shard_ids=shard_ids or list(range(shard_count)),
         )
         self.faces: dict[str, str] = {}
-        self.dispatcher = Dispatcher(services, self.faces, rate_limit)
+        self.dispatcher = Dispatcher(self, services, self.faces, rate_limit, board_interval)
         self.tree = _Tree(self)
         for command in COMMANDS:
             self.tree.add_command(command)
@@ -76,11 +75,9 @@ class Tenfold(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         assert self.application_id is not None
-        invite = discord.utils.oauth_url(
-            self.application_id, permissions=PERMISSIONS, scopes=("bot", "applications.commands")
-        )
-        log.info("Add Tenfold to a server: %s", invite)
+        log.info("Add Tenfold to a server: %s", invite_link(self.application_id))
         await self._sync_if_changed()
+        await self._catch_up_boards()
         if self._pictures:
             self._uploading = asyncio.create_task(self._upload_faces())
 
@@ -88,9 +85,8 @@ class Tenfold(discord.AutoShardedClient):
         offered = [command.to_dict(self.tree) for command in COMMANDS]
         digest = hashlib.sha256(json.dumps([self.application_id, offered], sort_keys=True).encode())
         database = self.dispatcher.services.database
-        async with database.read() as tx:
-            if await bot_state.recall(tx, "commands") == digest.hexdigest():
-                return
+        if await database.read(lambda tx: bot_state.recall(tx, "commands")) == digest.hexdigest():
+            return
         try:
             await self.tree.sync()
         except discord.HTTPException as error:
@@ -101,12 +97,22 @@ class Tenfold(discord.AutoShardedClient):
                 error.code,
             )
             return
-        async with database.write(None) as tx:
-            await bot_state.remember(tx, "commands", digest.hexdigest())
+        await database.write(
+            None, lambda tx: bot_state.remember(tx, "commands", digest.hexdigest())
+        )
         log.info("Sent the commands to Discord")
+
+    async def _catch_up_boards(self) -> None:
+        for card in await redrawing.live_boards(self.dispatcher.services):
+            if (card.server_id >> 22) % (self.shard_count or 1) in (self.shard_ids or ()):
+                self.dispatcher.redrawer.watch_board(card)
+                self.dispatcher.redrawer.mark(card)
 
     async def _upload_faces(self) -> None:
         self.faces.update(await emojis.upload(self))
+
+    async def on_socket_raw_receive(self, text: str) -> None:
+        self.dispatcher.recent_events.note(text)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in (
@@ -118,4 +124,5 @@ class Tenfold(discord.AutoShardedClient):
     async def close(self) -> None:
         if self._uploading:
             self._uploading.cancel()
+        self.dispatcher.redrawer.stop()
         await super().close()

@@ -53,6 +53,10 @@ class Pool:
         terms = (replace(term, dice=None) if term.name else term for term in self.terms)
         return replace(self, terms=tuple(terms))
 
+    def holds(self, term: Term) -> bool:
+        """Whether the pool has this term, whatever a sheet makes of its trait."""
+        return _as_typed(term) in map(_as_typed, self.terms)
+
     def without_free_text(self) -> Self:
         """The pool without its reasons, and without made-up Skills at 0, which can be any words."""
         return replace(self, terms=tuple(term.without_free_text() for term in self.terms))
@@ -69,3 +73,8 @@ class Pool:
         """The pool as it could be typed: `Dexterity 3 - 1 (rain)`."""
         text = " ".join(f"{'+' if term.sign > 0 else '-'} {term}" for term in self.terms)
         return text.removeprefix("+ ")
+
+
+def _as_typed(term: Term) -> Term:
+    reason = None if term.reason == UNTRAINED else term.reason
+    return replace(term, dice=None, reason=reason) if term.name else term

@@ -84,7 +84,7 @@ class Sheet:
         if inner := next((term.name for term in pool.terms if term.name in self.saved), None):
             raise Refusal(
                 f"A saved pool cannot contain another. Write out the dice of {inner} instead.",
-                str(self._written_out(pool)),
+                str(self.written_out(pool)),
             )
         self.rate(pool)
 
@@ -95,7 +95,7 @@ class Sheet:
 
     def rate(self, pool: Pool) -> Pool:
         """The pool with its saved pools written out, and each trait at today's rating."""
-        terms = self._written_out(pool).terms
+        terms = self.written_out(pool).terms
         if len(terms) > limits.POOL_TERMS:
             raise Refusal(
                 f"A pool can have up to {limits.POOL_TERMS} terms, counting those inside its "
@@ -103,7 +103,8 @@ class Sheet:
             )
         return Pool(tuple(map(self._rated, terms)))
 
-    def _written_out(self, pool: Pool) -> Pool:
+    def written_out(self, pool: Pool) -> Pool:
+        """The pool with each saved pool replaced by its terms."""
         terms: list[Term] = []
         for term in pool.terms:
             if term.name and term.name in self.saved:
@@ -164,8 +165,3 @@ def _existing(name: str, names: list[str], what: str) -> str:
         hint = f"Choose {either(names[:5])}." if names else "It has none yet."
         raise Refusal(f"The sheet has no such {what}. {hint}")
     return found
-
-
-def willpower_after(current: int, old_maximum: int, new_maximum: int) -> int:
-    """When the maximum changes, Willpower moves by the same amount, never below 0."""
-    return max(0, current + new_maximum - old_maximum)

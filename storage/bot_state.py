@@ -10,23 +10,25 @@ from storage.schema import interactions, memos
 from storage.transaction import Tx
 
 
-async def record_interaction(tx: Tx, interaction_id: int) -> None:
+def record_interaction(tx: Tx, interaction_id: int) -> None:
     """Record that an interaction is writing, which it may do only once."""
     try:
-        await tx.insert(interactions, id=interaction_id)
+        tx.insert(interactions, id=interaction_id)
     except (IntegrityError, sqlite3.IntegrityError):
         raise AlreadyHandled from None
 
 
-async def drop_interactions_before(tx: Tx, interaction_id: int) -> None:
-    await tx.delete(interactions, interactions.c.id < interaction_id)
+def drop_interactions_before(tx: Tx, interaction_id: int) -> int:
+    """Drop as many as one transaction may, and return how many."""
+    old = select(interactions.c.id).where(interactions.c.id < interaction_id).limit(5000)
+    return tx.delete(interactions, interactions.c.id.in_(old))
 
 
-async def recall(tx: Tx, name: str) -> str | None:
-    value: str | None = await tx.value(select(memos.c.value).where(memos.c.name == name))
+def recall(tx: Tx, name: str) -> str | None:
+    value: str | None = tx.value(select(memos.c.value).where(memos.c.name == name))
     return value
 
 
-async def remember(tx: Tx, name: str, value: str) -> None:
-    if not await tx.update(memos, memos.c.name == name, value=value):
-        await tx.insert(memos, name=name, value=value)
+def remember(tx: Tx, name: str, value: str) -> None:
+    if not tx.update(memos, memos.c.name == name, value=value):
+        tx.insert(memos, name=name, value=value)

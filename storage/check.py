@@ -1,40 +1,53 @@
 """Is the database whole, and does every balance equal its ledger?"""
 
-from sqlalchemy import func, select, text
+from collections.abc import Iterator
 
+from sqlalchemy import func, select, text, true
+
+from storage.characters import NOT_DELETED
 from storage.database import Database
 from storage.errors import DAMAGED, StorageError
 from storage.schema import bank_entries, characters, games, willpower_entries
 from storage.sqlite import Sqlite
+from storage.transaction import Tx
 
 _BALANCES = (
-    ("The bank of game", games.c.bank, bank_entries.c.game_id),
-    ("The Willpower of character", characters.c.willpower, willpower_entries.c.character_id),
+    ("The bank of game", games.c.bank, bank_entries.c.game_id, true()),
+    (
+        "The Willpower of character",
+        characters.c.willpower,
+        willpower_entries.c.character_id,
+        NOT_DELETED,
+    ),
 )
 
 
 async def refuse_if_damaged(database: Database) -> None:
     """Quick enough for every start. Playing on in a damaged file would only lose more."""
-    if isinstance(database, Sqlite):
-        async with database.read() as tx:
-            if await tx.value(text("PRAGMA quick_check(1)")) != "ok":
-                raise StorageError(DAMAGED)
+    if not isinstance(database, Sqlite):
+        return
+    if await database.read(lambda tx: tx.value(text("PRAGMA quick_check(1)"))) != "ok":
+        raise StorageError(DAMAGED)
 
 
 async def find_faults(database: Database) -> list[str]:
-    faults = []
-    async with database.read() as tx:
-        if isinstance(database, Sqlite):
-            report = [line for (line,) in await tx.rows(text("PRAGMA integrity_check"))]
-            faults += [f"The file is damaged: {line}" for line in report if line != "ok"]
-            for table, row, parent, _ in await tx.rows(text("PRAGMA foreign_key_check")):
-                faults.append(f"Row {row} of {table} refers to a missing row of {parent}.")
-        for what, balance, account in _BALANCES:
-            owner = balance.table.c.id
-            total = func.coalesce(func.sum(account.table.c.amount), 0)
-            ledger = select(total).where(account == owner).scalar_subquery()
-            wrong = await tx.rows(select(owner, balance, ledger).where(balance != ledger))
-            faults += [
-                f"{what} {n} is {has}, but its ledger sums to {due}." for n, has, due in wrong
-            ]
-    return faults
+    """A sentence for each thing that is wrong."""
+    checks = (_file, _balances) if isinstance(database, Sqlite) else (_balances,)
+    return await database.read(lambda tx: [fault for check in checks for fault in check(tx)])
+
+
+def _file(tx: Tx) -> Iterator[str]:
+    for line in tx.values(text("PRAGMA integrity_check")):
+        if line != "ok":
+            yield f"The file is damaged: {line}"
+    for table, row, parent, _ in tx.rows(text("PRAGMA foreign_key_check")):
+        yield f"Row {row} of {table} refers to a missing row of {parent}."
+
+
+def _balances(tx: Tx) -> Iterator[str]:
+    for what, balance, account, kept in _BALANCES:
+        owner = balance.table.c.id
+        total = func.coalesce(func.sum(account.table.c.amount), 0)
+        ledger = select(total).where(account == owner).scalar_subquery()
+        for n, has, due in tx.rows(select(owner, balance, ledger).where(kept, balance != ledger)):
+            yield f"{what} {n} is {has}, but its ledger sums to {due}."

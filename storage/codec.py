@@ -1,4 +1,4 @@
-"""The rules' values as column values, and back. These forms are stored, so they cannot change."""
+"""The rules' values as column values, and back. These forms are stored, so they can only grow."""
 
 import json
 from collections.abc import Iterable
@@ -7,12 +7,10 @@ from typing import Any
 
 from rules import Consequence, Pool, Preference, Risk, Row, Sheet, Stakes, Talent, Term
 from rules.dice import Faces
-from storage.records import Stamp
+from storage.records import Authors, Stamp
 from storage.transaction import AnyRow
 
-
-def _dump(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def dump_faces(faces: Faces) -> str:
@@ -24,7 +22,7 @@ def load_faces(text: str) -> Faces:
 
 
 def _terms(pool: Pool) -> list[Any]:
-    return [[term.dice, term.name, term.reason, term.sign] for term in pool.terms]
+    return [[t.dice, t.name, t.reason, t.sign, *[True] * t.condition] for t in pool.terms]
 
 
 def _pool(terms: list[Any]) -> Pool:
@@ -32,26 +30,27 @@ def _pool(terms: list[Any]) -> Pool:
 
 
 def dump_pool(pool: Pool) -> str:
-    return _dump(_terms(pool))
+    return dump(_terms(pool))
 
 
+@lru_cache(maxsize=256)
 def load_pool(text: str) -> Pool:
     return _pool(json.loads(text))
 
 
 def _talent_lists(talents: Iterable[Talent]) -> list[Any]:
-    return [[t.name, t.tier, t.effect, t.text, t.prefers] for t in talents]
+    return [[t.name, t.tier, t.effect, t.text, t.prefers, t.triple, t.four] for t in talents]
 
 
 def _talents(lists: list[Any]) -> tuple[Talent, ...]:
     return tuple(
-        Talent(name, Row(tier), effect, text, Preference(prefers))
-        for name, tier, effect, text, prefers in lists
+        Talent(name, Row(tier), effect, text, Preference(prefers), *rows)
+        for name, tier, effect, text, prefers, *rows in lists
     )
 
 
 def dump_talents(talents: Iterable[Talent]) -> str:
-    return _dump(_talent_lists(talents))
+    return dump(_talent_lists(talents))
 
 
 def load_talents(text: str) -> tuple[Talent, ...]:
@@ -60,7 +59,7 @@ def load_talents(text: str) -> tuple[Talent, ...]:
 
 def dump_sheet(sheet: Sheet) -> str:
     saved = {name: _terms(pool) for name, pool in sheet.saved.items()}
-    return _dump({"traits": sheet.traits, "talents": _talent_lists(sheet.talents), "saved": saved})
+    return dump({"traits": sheet.traits, "talents": _talent_lists(sheet.talents), "saved": saved})
 
 
 @lru_cache(maxsize=128)  # every roll and keystroke of autocomplete reads its sheet
@@ -68,6 +67,14 @@ def load_sheet(text: str) -> Sheet:
     stored = json.loads(text)
     saved = {name: _pool(terms) for name, terms in stored["saved"].items()}
     return Sheet(stored["traits"], _talents(stored["talents"]), saved)
+
+
+def authors_columns(authors: Authors) -> dict[str, Any]:
+    return {"pool_by": authors.pool, "intent_by": authors.intent, "price_by": authors.price}
+
+
+def load_authors(row: AnyRow) -> Authors:
+    return Authors(row.pool_by, row.intent_by, row.price_by)
 
 
 def stakes_columns(stakes: Stakes) -> dict[str, Any]:

@@ -1,54 +1,53 @@
 """What SQLite and PostgreSQL both offer: reads, and writes that are locked and durable."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from typing import TypeAlias
+from collections.abc import Awaitable, Callable
+from typing import TypeAlias, TypeVar
 
 from storage.errors import DATABASE_ERRORS, explain
 from storage.transaction import Tx
 
-Transaction: TypeAlias = AbstractAsyncContextManager[Tx]
+T = TypeVar("T")
+Work: TypeAlias = Callable[[Tx], T]
 
 PATIENCE = 10
 """Seconds that a write waits for a lock before it gives up."""
 
 
 class Database(ABC):
-    """Every failure of the database leaves a transaction as a `StorageError`."""
+    """Runs a plain function in a transaction, without holding up the event loop.
 
-    def read(self) -> Transaction:
-        """One consistent view. It waits for no writer."""
-        return _explained(self._read())
+    The function cannot await, so no transaction ever waits on Discord. If it raises, it is rolled
+    back. Every failure of the database itself comes out as a `StorageError`.
+    """
 
-    def write(self, server_id: int | None) -> Transaction:
-        """A transaction that holds the server's lock, or everyone's, before it reads anything.
+    async def read(self, work: Work[T]) -> T:
+        """Run it on one consistent view. It waits for no writer."""
+        return await _explained(self._read(work))
 
-        When the block has been left without an error, its changes are on disk.
-        """
-        return _explained(self._write(server_id))
+    async def write(self, server_id: int | None, work: Work[T]) -> T:
+        """Run it holding the server's lock, or everyone's. Its changes are on disk on return."""
+        return await _explained(self._write(server_id, work))
 
-    def alter(self) -> Transaction:
-        """A transaction for migrations, with the whole database to itself."""
-        return _explained(self._alter())
-
-    @abstractmethod
-    def _read(self) -> Transaction: ...
+    async def alter(self, work: Work[T]) -> T:
+        """Run a migration, with the whole database to itself."""
+        return await _explained(self._alter(work))
 
     @abstractmethod
-    def _write(self, server_id: int | None) -> Transaction: ...
+    async def _read(self, work: Work[T]) -> T: ...
 
     @abstractmethod
-    def _alter(self) -> Transaction: ...
+    async def _write(self, server_id: int | None, work: Work[T]) -> T: ...
+
+    @abstractmethod
+    async def _alter(self, work: Work[T]) -> T: ...
 
     @abstractmethod
     async def aclose(self) -> None: ...
 
 
-@asynccontextmanager
-async def _explained(transaction: Transaction) -> AsyncIterator[Tx]:
+async def _explained(transaction: Awaitable[T]) -> T:
     try:
-        async with transaction as tx:
-            yield tx
+        return await transaction
     except DATABASE_ERRORS as error:
         raise explain(error) from error

@@ -1,77 +1,121 @@
 """Willpower and banks. Only this module moves a balance, and always together with its entry."""
 
-from collections.abc import AsyncIterator
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Table, bindparam, or_, select
+from sqlalchemy import Table, null, or_, select
 
 from rules import Sheet
-from rules.sheet import willpower_after
+from rules.willpower import Willpower
 from storage import codec
-from storage.records import Cause, Character, Entry, Game, Stamp
+from storage.records import UNSAVED, Character, Game, Stamp
 from storage.schema import bank_entries, characters, games, rolls, willpower_entries
 from storage.transaction import AnyRow, Clause, Query, Tx
 
-_MOVE_BANK = (
-    games.update()
-    .where(games.c.id == bindparam("game"))
-    .values(bank=games.c.bank + bindparam("amount"))
-    .returning(games.c.bank)
-)
-_MOVE_WILLPOWER = (
-    characters.update()
-    .where(characters.c.id == bindparam("character"))
-    .values(willpower=characters.c.willpower + bindparam("amount"))
-    .returning(characters.c.willpower)
-)
+
+class Cause(StrEnum):
+    """Why a balance changed."""
+
+    ROLL = "roll"
+    PUSH = "push"
+    SPEND = "spend"
+    ADD = "add"
+    RESTORE = "restore"
+    SHEET = "sheet"
+    VOID = "void"
+    UNDO = "undo"
+    OPENING = "opening"
+    """A balance that was carried over from a file."""
 
 
-async def _enter(tx: Tx, ledger: Table, entry: Entry, **account: Any) -> None:
+@dataclass(frozen=True)
+class Entry:
+    """One line of a ledger."""
+
+    game_id: int | None
+    stamp: Stamp
+    amount: int
+    cause: Cause
+    reason: str | None = None
+    roll_id: int | None = None
+    # Filled in when it is read:
+    id: int = UNSAVED
+    character_id: int | None = None
+    character_name: str | None = None
+    secret: bool = False
+
+
+def _enter(tx: Tx, ledger: Table, entry: Entry, **account: Any) -> None:
     if entry.amount:
-        await tx.insert(
+        tx.insert(
             ledger,
             **account,
             **codec.stamp_columns(entry.stamp),
             game_id=entry.game_id,
             amount=entry.amount,
-            cause=entry.cause,
+            cause=entry.cause.value,
             reason=entry.reason,
             roll_id=entry.roll_id,
         )
 
 
-async def move_bank(tx: Tx, game: Game, entry: Entry) -> Game:
-    await _enter(tx, bank_entries, replace(entry, game_id=game.id))
-    [[bank]] = await tx.tuples(_MOVE_BANK, game=game.id, amount=entry.amount)
-    return replace(game, bank=bank)
+def move_bank(tx: Tx, game: Game, entry: Entry) -> Game:
+    """Returns the game with its new bank."""
+    _enter(tx, bank_entries, replace(entry, game_id=game.id))
+    return replace(game, bank=tx.add_to(games.c.bank, game.id, entry.amount))
 
 
-async def move_willpower(tx: Tx, character: Character, entry: Entry) -> Character:
-    await _enter(tx, willpower_entries, entry, character_id=character.id)
-    [[willpower]] = await tx.tuples(_MOVE_WILLPOWER, character=character.id, amount=entry.amount)
-    return replace(character, willpower=willpower)
+def _willpower(character: Character) -> Willpower:
+    return Willpower(character.willpower, character.max_willpower, character.shortfall)
 
 
-async def save_sheet(
+def move_willpower(tx: Tx, character: Character, entry: Entry) -> Character:
+    """Returns the character with its new Willpower."""
+    _enter(tx, willpower_entries, entry, character_id=character.id)
+    willpower = tx.add_to(characters.c.willpower, character.id, entry.amount)
+    shortfall = _willpower(character).moved(entry.amount).shortfall
+    if shortfall != character.shortfall:
+        tx.set(characters, character.id, shortfall=shortfall)
+    return replace(character, willpower=willpower, shortfall=shortfall)
+
+
+def save_sheet(
     tx: Tx, character: Character, sheet: Sheet, game_id: int | None, stamp: Stamp
 ) -> Character:
     """Store a sheet, and move Willpower along with its maximum."""
-    willpower = willpower_after(character.willpower, character.max_willpower, sheet.max_willpower)
-    entry = Entry(game_id, stamp, willpower - character.willpower, Cause.SHEET)
-    await _enter(tx, willpower_entries, entry, character_id=character.id)
-    await tx.update(
+    willpower = _willpower(character).with_maximum(sheet.max_willpower)
+    entry = Entry(game_id, stamp, willpower.current - character.willpower, Cause.SHEET)
+    return _save(tx, character, sheet, willpower, entry)
+
+
+def open_sheet(tx: Tx, character: Character, sheet: Sheet, opening: Entry) -> Character:
+    """Give a new character its sheet, and as much Willpower as the entry says."""
+    return _save(tx, character, sheet, Willpower(opening.amount, sheet.max_willpower), opening)
+
+
+def _save(tx: Tx, character: Character, sheet: Sheet, now: Willpower, entry: Entry) -> Character:
+    _enter(tx, willpower_entries, entry, character_id=character.id)
+    tx.set(
         characters,
-        characters.c.id == character.id,
+        character.id,
         sheet=codec.dump_sheet(sheet),
-        willpower=willpower,
-        max_willpower=sheet.max_willpower,
+        willpower=now.current,
+        max_willpower=now.maximum,
+        shortfall=now.shortfall,
     )
-    return replace(character, sheet=sheet, willpower=willpower)
+    return replace(character, sheet=sheet, willpower=now.current, shortfall=now.shortfall)
 
 
 def _entries(ledger: Table, *where: Clause) -> Query:
-    return select(ledger, rolls.c.secret).select_from(ledger.outerjoin(rolls)).where(*where)
+    query = select(ledger, rolls.c.secret).outerjoin(rolls, rolls.c.id == ledger.c.roll_id)
+    if ledger is bank_entries:
+        query = query.add_columns(null().label("character_id"), null().label("name"))
+    else:
+        theirs = characters.c.id == ledger.c.character_id
+        query = query.add_columns(characters.c.name).outerjoin(characters, theirs)
+    return query.where(*where)
 
 
 def _load(row: AnyRow) -> Entry:
@@ -83,46 +127,57 @@ def _load(row: AnyRow) -> Entry:
         row.reason,
         row.roll_id,
         row.id,
-        getattr(row, "character_id", None),
+        row.character_id,
+        row.name,
         bool(row.secret),
     )
 
 
-async def _latest(tx: Tx, ledger: Table, account: Clause, most: int) -> list[Entry]:
-    query = _entries(ledger, account).order_by(ledger.c.id.desc()).limit(most)
-    return [_load(row) for row in await tx.rows(query)]
+def _latest(tx: Tx, ledger: Table, most: int, *where: Clause) -> list[Entry]:
+    query = _entries(ledger, *where).order_by(ledger.c.id.desc()).limit(most)
+    return [_load(row) for row in tx.rows(query)]
 
 
-async def latest_in_bank(tx: Tx, game_id: int, most: int) -> list[Entry]:
-    return await _latest(tx, bank_entries, bank_entries.c.game_id == game_id, most)
+def latest_in_bank(tx: Tx, game_id: int, most: int, before: int | None = None) -> list[Entry]:
+    older = [bank_entries.c.id < before] if before else []
+    return _latest(tx, bank_entries, most, bank_entries.c.game_id == game_id, *older)
 
 
-async def latest_of_character(tx: Tx, character_id: int, most: int) -> list[Entry]:
-    theirs = willpower_entries.c.character_id == character_id
-    return await _latest(tx, willpower_entries, theirs, most)
+def banked_since(tx: Tx, game_id: int, entry_id: int) -> int:
+    """The sum of this entry and all later ones."""
+    entry = bank_entries.c
+    return tx.total(entry.amount, entry.game_id == game_id, entry.id >= entry_id)
 
 
-async def banked_for(tx: Tx, roll_id: int) -> int:
-    return await tx.total(bank_entries.c.amount, bank_entries.c.roll_id == roll_id)
+def latest_of_character(tx: Tx, character_id: int, most: int) -> list[Entry]:
+    return _latest(tx, willpower_entries, most, willpower_entries.c.character_id == character_id)
 
 
-async def paid_for(tx: Tx, roll_id: int) -> int:
-    return -await tx.total(willpower_entries.c.amount, willpower_entries.c.roll_id == roll_id)
+def banked_for(tx: Tx, roll_id: int) -> int:
+    return tx.total(bank_entries.c.amount, bank_entries.c.roll_id == roll_id)
 
 
-async def every(tx: Tx, ledger: Table, where: Clause) -> AsyncIterator[Entry]:
-    async for page in tx.pages(_entries(ledger, where), ledger.c.id):
-        for row in page:
-            yield _load(row)
+def paid_for(tx: Tx, roll_id: int) -> int:
+    return -tx.total(willpower_entries.c.amount, willpower_entries.c.roll_id == roll_id)
 
 
-def bank_of(tx: Tx, game_id: int) -> AsyncIterator[Entry]:
+def refunded_for(tx: Tx, roll_id: int) -> int:
+    """The Willpower that a voided roll's void gave back."""
+    latest = _latest(tx, willpower_entries, 1, willpower_entries.c.roll_id == roll_id)
+    return sum(entry.amount for entry in latest if entry.cause is Cause.VOID)
+
+
+def every(tx: Tx, ledger: Table, where: Clause) -> Iterator[Entry]:
+    return map(_load, tx.stream(_entries(ledger, where).order_by(ledger.c.id)))
+
+
+def bank_of(tx: Tx, game_id: int) -> Iterator[Entry]:
     return every(tx, bank_entries, bank_entries.c.game_id == game_id)
 
 
-def willpower_around(tx: Tx, game_id: int) -> AsyncIterator[Entry]:
+def willpower_around(tx: Tx, game_id: int) -> Iterator[Entry]:
     """What happened in this game, and whatever else its roster's balances rest on."""
-    roster = select(characters.c.id).where(characters.c.home_id == game_id)
+    roster = select(characters.c.id).where(characters.c.game_id == game_id).correlate(None)
     entries = willpower_entries.c
     related = or_(entries.game_id == game_id, entries.character_id.in_(roster))
     return every(tx, willpower_entries, related)

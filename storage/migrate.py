@@ -1,6 +1,5 @@
 """Bringing a database up to this release's schema. A script's name starts with its revision."""
 
-import asyncio
 import logging
 from importlib.resources import files
 from pathlib import Path
@@ -11,6 +10,7 @@ from storage import backups
 from storage.database import Database
 from storage.errors import StorageError
 from storage.sqlite import Sqlite
+from storage.transaction import Tx
 
 log = logging.getLogger(__name__)
 
@@ -21,18 +21,23 @@ async def migrate(database: Database, scripts: Path = SCRIPTS) -> None:
     """Apply what is due, all or nothing. A SQLite file that holds data is copied first."""
     if await is_current(database, scripts):
         return
-    async with database.alter() as tx:
-        # Asked again under the lock: another process may have been quicker.
-        revision = await tx.connection.run_sync(_revision)
+
+    def upgrade(tx: Tx) -> None:
+        revision = _revision(
+            tx
+        )  # asked again under the lock: another process may have been quicker
+        if revision == _revisions(scripts)[-1]:
+            return
         if revision and isinstance(database, Sqlite):
-            copy = await asyncio.to_thread(backups.before_migration, database.path, revision)
+            copy = backups.before_migration(database.path, revision)
             log.info("Copied the database to %s before migrating it", copy)
-        await tx.connection.run_sync(_upgrade, scripts)
+        _upgrade(tx.connection, scripts)
+
+    await database.alter(upgrade)
 
 
 async def is_current(database: Database, scripts: Path = SCRIPTS) -> bool:
-    async with database.read() as tx:
-        revision = await tx.connection.run_sync(_revision)
+    revision = await database.read(_revision)
     known = _revisions(scripts)
     if revision and revision not in known:
         raise StorageError(
@@ -45,10 +50,10 @@ def _revisions(scripts: Path) -> list[str]:
     return sorted(path.name[:4] for path in scripts.glob("versions/[0-9][0-9][0-9][0-9]_*.py"))
 
 
-def _revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
+def _revision(tx: Tx) -> str | None:
+    if not inspect(tx.connection).has_table("alembic_version"):
         return None
-    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    revision: str | None = tx.value(text("SELECT version_num FROM alembic_version"))
     return revision
 
 

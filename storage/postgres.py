@@ -1,13 +1,10 @@
 """PostgreSQL, which several processes can share: one advisory lock for each Discord server."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
 from sqlalchemy import make_url, text
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from storage.database import PATIENCE, Database, Transaction
+from storage.database import PATIENCE, Database, T, Work
 from storage.errors import StorageError
 from storage.transaction import Tx
 
@@ -17,6 +14,8 @@ _LOCK_ALL = text("SELECT pg_advisory_xact_lock(0)")
 
 
 class Postgres(Database):
+    """The database on a server. Its work runs on the event loop, which each statement frees."""
+
     def __init__(self, url: str) -> None:
         try:
             import asyncpg  # type: ignore[import-untyped]
@@ -46,22 +45,21 @@ class Postgres(Database):
         )
         self._snapshots = self._engine.execution_options(isolation_level="REPEATABLE READ")
 
-    @asynccontextmanager
-    async def _read(self) -> AsyncIterator[Tx]:
+    async def _read(self, work: Work[T]) -> T:
         async with self._snapshots.connect() as connection:
-            yield Tx(connection)
+            return await connection.run_sync(lambda plain: work(Tx(plain)))
 
-    @asynccontextmanager
-    async def _write(self, server_id: int | None, patient: bool = False) -> AsyncIterator[Tx]:
+    async def _write(self, server_id: int | None, work: Work[T], patient: bool = False) -> T:
         async with self._engine.begin() as connection:
             if patient:
                 await connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
             lock = _LOCK_ALL if server_id is None else _LOCK_ONE
             await connection.execute(lock, {"server_id": server_id})
-            yield Tx(connection)
+            return await connection.run_sync(lambda plain: work(Tx(plain)))
 
-    def _alter(self) -> Transaction:
-        return self._write(None, patient=True)  # another process's migration may take minutes
+    async def _alter(self, work: Work[T]) -> T:
+        # Another process's migration may take minutes.
+        return await self._write(None, work, patient=True)
 
     async def aclose(self) -> None:
         await self._engine.dispose()

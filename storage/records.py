@@ -1,9 +1,10 @@
-"""The plain values that storage returns."""
+"""The plain values that several of storage's modules share."""
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
-from rules import Action, CoreRoll, HouseRules, Pool, Sheet, Stakes, System, Talent
+from rules import Action, CoreRoll, HouseRules, Opening, Pool, Sheet, Stakes, System, Talent
+from rules import openings as openings_for
 
 UNSAVED = 0  # the id of a record that has not been stored yet
 
@@ -19,6 +20,8 @@ class PlaceKind(IntEnum):
 
 @dataclass(frozen=True)
 class Place:
+    """Something that a game can be linked to."""
+
     kind: PlaceKind
     id: int
 
@@ -29,7 +32,7 @@ WHOLE_SERVER = Place(PlaceKind.SERVER, 0)
 
 @dataclass(frozen=True)
 class Stamp:
-    """Who did something, where and when."""
+    """Who did something, where and when. A user who has been forgotten is None."""
 
     user_id: int | None
     channel_id: int
@@ -51,25 +54,25 @@ class Game:
 class Character:
     id: int
     server_id: int
-    user_id: int
+    user_id: int | None
+    """Its owner. None for an NPC or an imported character, which its game holds."""
     name: str
-    npc: bool
-    home_id: int | None
+    made_as_npc: bool
+    game_id: int | None
+    """The game whose roster it is on."""
     sheet: Sheet
-    willpower: int
+    willpower: int = 0
+    shortfall: int = 0
+    former_user_id: int | None = None
 
     @property
     def max_willpower(self) -> int:
         return self.sheet.max_willpower
 
-
-@dataclass(frozen=True)
-class Situation:
-    """What is true for one user in one place."""
-
-    game: Game | None
-    storyteller: bool
-    active: Character | None
+    @property
+    def npc(self) -> bool:
+        """Whether it is a game's NPC, or is waiting to become one. A player's own never is."""
+        return self.made_as_npc and (self.user_id is None or self.game_id is None)
 
 
 class Closed(StrEnum):
@@ -77,11 +80,35 @@ class Closed(StrEnum):
 
     SCENE = "scene"
     GAME = "game"
+    UNLINKED = "unlinked"
     DELETED = "deleted"
+    MOVED = "moved"
+    """Its character has changed owner or game. Its complications stay open."""
+    WITHDRAWN = "withdrawn"
+
+
+@dataclass(frozen=True)
+class Authors:
+    """Who wrote each of a call's texts."""
+
+    pool: int | None = None
+    intent: int | None = None
+    price: int | None = None
+
+
+@dataclass(frozen=True)
+class Balances:
+    """What a roll's card shows, as it was at the roll or its latest push."""
+
+    bank: int | None = None
+    willpower: int | None = None
+    max_willpower: int | None = None
 
 
 @dataclass(frozen=True)
 class Roll:
+    """A stored roll in either system. Which message shows it is for `MessageLinks` to say."""
+
     id: int
     server_id: int
     game_id: int | None
@@ -91,6 +118,7 @@ class Roll:
     pool: Pool
     result: CoreRoll | Action
     stakes: Stakes
+    """An action's risk and consequence. A Core Roll's difficulty is in its result."""
     rules: HouseRules
     intent: str | None = None
     price: str | None = None
@@ -103,8 +131,23 @@ class Roll:
     closed: Closed | None = None
     voided: bool = False
     amended: bool = False
-    message_id: int | None = None
-    unshown: bool = False
+    stand_in: bool = False
+    """Whether a Storyteller rolled a character that is not their own."""
+    owner_id: int | None = None
+    """Whose character they rolled, if it was a player's."""
+    against_id: int | None = None
+    batch_id: int | None = None
+    line: str | None = None
+    called_pool: Pool | None = None
+    authors: Authors = Authors()
+    talent_used: str | None = None
+    price_taken: bool = False
+    balances: Balances = Balances()
+
+    @property
+    def card_id(self) -> int:
+        """The roll that its card is known by: itself, or the first of several."""
+        return self.batch_id or self.id
 
     @property
     def system(self) -> System:
@@ -114,6 +157,10 @@ class Roll:
     def outcome(self) -> str:
         result = self.result
         return result.outcome.value if isinstance(result, CoreRoll) else result.band.name
+
+    @property
+    def difficulty(self) -> int | None:
+        return self.result.difficulty if isinstance(self.result, CoreRoll) else None
 
     @property
     def complications(self) -> int:
@@ -127,6 +174,28 @@ class Roll:
         """What it earns the Storyteller."""
         return self.result.points if isinstance(self.result, Action) and not self.npc else 0
 
+    @property
+    def price_applies(self) -> bool:
+        return isinstance(self.result, Action) and self.result.band.costly
+
+    @property
+    def openings(self) -> list[Opening]:
+        """The Talents that it makes available."""
+        if not self.talents or not isinstance(self.result, Action):
+            return []
+        return openings_for(self.talents, self.result.high_matches)
+
+    @property
+    def used_opening(self) -> Opening | None:
+        """The Talent that was used, unless a void has taken it back."""
+        used = None if self.voided else self.talent_used
+        return next((o for o in self.openings if o.talent.name == used), None) if used else None
+
+    @property
+    def player_id(self) -> int | None:
+        """The player whose roll it counts as. An NPC's is no one's."""
+        return self.owner_id if self.stand_in else self.stamp.user_id
+
 
 @dataclass(frozen=True)
 class Helper:
@@ -136,6 +205,8 @@ class Helper:
 
 @dataclass(frozen=True)
 class Call:
+    """A request for a roll: a Storyteller's, or a player's proposal."""
+
     id: int
     game_id: int
     stamp: Stamp
@@ -146,48 +217,12 @@ class Call:
     intent: str | None
     price: str | None
     player_id: int | None
+    authors: Authors
+    proposed: bool = False
+    against_id: int | None = None
+    version: int = 0
     closed: Closed | None = None
-    message_id: int | None = None
 
-
-class Cause(StrEnum):
-    """Why a balance changed."""
-
-    ROLL = "roll"
-    PUSH = "push"
-    SPEND = "spend"
-    ADD = "add"
-    RESTORE = "restore"
-    SHEET = "sheet"
-    VOID = "void"
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One line of a ledger."""
-
-    game_id: int | None
-    stamp: Stamp
-    amount: int
-    cause: Cause
-    reason: str | None = None
-    roll_id: int | None = None
-    # Filled in when it is read:
-    id: int = UNSAVED
-    character_id: int | None = None
-    secret: bool = False
-
-
-class RulingKind(StrEnum):
-    VOID = "void"
-    AMEND = "amend"
-    COMPLICATION = "complication"
-
-
-@dataclass(frozen=True)
-class Ruling:
-    roll_id: int
-    stamp: Stamp
-    kind: RulingKind
-    text: str | None
-    id: int = UNSAVED
+    @property
+    def awaits_stakes(self) -> bool:
+        return self.proposed and self.stakes.risk is None

@@ -1,168 +1,169 @@
 """Rolls and their pushes."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
-from sqlalchemy import bindparam, literal_column, or_, select
+from sqlalchemy import bindparam, select
 
-from rules import Action, CoreRoll, Stakes, System
+from rules import Action, CoreRoll, HouseRules, Stakes, System
 from rules.dice import Faces
 from rules.house import load_rules
 from storage import codec
-from storage.records import Closed, Roll
-from storage.schema import pushes, rolls
-from storage.transaction import AnyRow, Clause, Tx
+from storage.records import Balances, Closed, Roll
+from storage.roll_search import Search
+from storage.schema import pushes, rolls, rule_sets
+from storage.transaction import AnyRow, Clause, Prepared, Tx
 
-_BY_ID = select(rolls).where(rolls.c.id == bindparam("id"))
-_PUSHES = (
-    select(pushes)
-    .where(pushes.c.roll_id.in_(bindparam("ids", expanding=True)))
-    .order_by(pushes.c.roll_id, pushes.c.number)
+_ROLLS = select(rolls, rule_sets.c.rules).join(rule_sets)
+_BY_ID = Prepared(_ROLLS.where(rolls.c.id == bindparam("id")))
+_IN_BATCH = Prepared(_ROLLS.where(rolls.c.batch_id == bindparam("id")).order_by(rolls.c.id))
+_AGAINST = Prepared(_ROLLS.where(rolls.c.against_id == bindparam("id")).order_by(rolls.c.id))
+_ANSWERS = Prepared(
+    _ROLLS.where(rolls.c.call_id == bindparam("id"), ~rolls.c.voided).order_by(rolls.c.id)
 )
-_NOTE_DELIVERY = rolls.update().where(rolls.c.id == bindparam("roll"), rolls.c.user_id.is_not(None))
+_PUSHES = select(pushes).order_by(pushes.c.roll_id, pushes.c.number)
+_PUSHES_OF_ONE = Prepared(_PUSHES.where(pushes.c.roll_id == bindparam("id")))
+_PUSHES_OF_MANY = _PUSHES.where(pushes.c.roll_id.in_(bindparam("ids", expanding=True)))
+_RULE_SET = Prepared(select(rule_sets.c.id).where(rule_sets.c.rules == bindparam("rules")))
+_LINES = Prepared(
+    select(rolls.c.system, rolls.c.line)
+    .where(rolls.c.user_id == bindparam("user_id"), rolls.c.server_id == bindparam("server_id"))
+    .order_by(rolls.c.id.desc())
+    .limit(100)
+)
 
 
-@dataclass(frozen=True)
-class Search:
-    """Which rolls are wanted. A field that is None does not narrow the search."""
-
-    game_id: int | None = None
-    server_id: int | None = None
-    channel_id: int | None = None
-    user_id: int | None = None
-    character_id: int | None = None
-    call_id: int | None = None
-    message_id: int | None = None
-    voided: bool | None = None
-    after: int | None = None
-    before: int | None = None
-    with_complications: bool = False
-    secrets: bool = False
-    """Whether everyone's secret rolls are included."""
-    secrets_of: int | None = None
-    """Otherwise, the one user whose secret rolls are."""
-
-    def conditions(self) -> list[Clause]:
-        where = [
-            rolls.c[name] == value
-            for name, value in vars(self).items()
-            if name in rolls.c and value is not None
-        ]
-        if self.after is not None:
-            where.append(rolls.c.id > self.after)
-        if self.before is not None:
-            where.append(rolls.c.id < self.before)
-        if self.with_complications:
-            # A literal, because a partial index cannot be matched to a parameter.
-            where.append(rolls.c.open_complications > literal_column("0"))
-        if not self.secrets:
-            own = [rolls.c.user_id == self.secrets_of] if self.secrets_of else []
-            where.append(or_(~rolls.c.secret, *own))
-        return where
-
-
-async def add(tx: Tx, roll: Roll) -> Roll:
+def add(tx: Tx, roll: Roll) -> Roll:
+    """Store a new roll. A push that was declared with it is for `add_push`."""
     result = roll.result
-    roll_id = await tx.insert(
+    optional = {
+        **codec.authors_columns(roll.authors),
+        **_changeable(roll),
+        "game_id": roll.game_id,
+        "character_id": roll.character_id,
+        "character_name": roll.character_name,
+        "call_id": roll.call_id,
+        "intent": roll.intent,
+        "price": roll.price,
+        "owner_id": roll.owner_id,
+        "line": roll.line,
+        "called_pool": roll.called_pool and codec.dump_pool(roll.called_pool),
+    }
+    roll_id = tx.insert(
         rolls,
         **codec.stamp_columns(roll.stamp),
-        **codec.stakes_columns(roll.stakes),
+        **{name: value for name, value in optional.items() if value is not None},
         server_id=roll.server_id,
-        game_id=roll.game_id,
-        character_id=roll.character_id,
-        character_name=roll.character_name,
-        call_id=roll.call_id,
-        system=roll.system,
+        system=roll.system.value,
         pool=codec.dump_pool(roll.pool),
         pool_size=roll.pool.size,
         dice=codec.dump_faces(result.dice if isinstance(result, CoreRoll) else result.faces),
-        intent=roll.intent,
-        price=roll.price,
         talents=codec.dump_talents(roll.talents),
-        rules=roll.rules.snapshot,
+        rule_set_id=_rule_set_id(tx, roll.rules),
         secret=roll.secret,
         npc=roll.npc,
         declared=roll.declared,
-        open_complications=roll.open_complications,
-        voided=False,
-        amended=False,
+        stand_in=roll.stand_in,
         unshown=False,
     )
     return replace(roll, id=roll_id)
 
 
-async def add_push(tx: Tx, roll_id: int, number: int, dice: Faces) -> None:
-    await tx.insert(pushes, roll_id=roll_id, number=number, dice=codec.dump_faces(dice))
+def save(tx: Tx, roll: Roll) -> Roll:
+    """Store all that can change after the dice have fallen."""
+    tx.set(rolls, roll.id, **_changeable(roll))
+    return roll
 
 
-async def set_complications(tx: Tx, roll: Roll, still_open: int) -> Roll:
-    if still_open != roll.open_complications:
-        await tx.update(rolls, rolls.c.id == roll.id, open_complications=still_open)
-    return replace(roll, open_complications=still_open)
+def _changeable(roll: Roll) -> dict[str, Any]:
+    return {
+        "game_id": roll.game_id,
+        "difficulty": roll.difficulty,
+        "risk": roll.stakes.risk,
+        "consequence": roll.stakes.consequence,
+        "open_complications": roll.open_complications,
+        "voided": roll.voided,
+        "amended": roll.amended,
+        "against_id": roll.against_id,
+        "batch_id": roll.batch_id,
+        "talent_used": roll.talent_used,
+        "price_taken": roll.price_taken,
+        **vars(roll.balances),
+    }
 
 
-async def void(tx: Tx, roll: Roll) -> Roll:
-    await tx.update(rolls, rolls.c.id == roll.id, voided=True, open_complications=0)
-    return replace(roll, voided=True, open_complications=0)
+def _rule_set_id(tx: Tx, rules: HouseRules) -> int:
+    known: int | None = tx.value(_RULE_SET, rules=rules.snapshot)
+    return known or tx.insert(rule_sets, rules=rules.snapshot)
 
 
-async def amend(tx: Tx, roll: Roll, stakes: Stakes) -> Roll:
-    await tx.update(rolls, rolls.c.id == roll.id, amended=True, **codec.stakes_columns(stakes))
-    result = roll.result
-    if isinstance(result, CoreRoll) and stakes.difficulty:
-        result = replace(result, difficulty=stakes.difficulty)
-    return replace(roll, result=result, stakes=stakes, amended=True)
+def add_push(tx: Tx, roll_id: int, number: int, dice: Faces) -> None:
+    tx.insert(pushes, roll_id=roll_id, number=number, dice=codec.dump_faces(dice))
 
 
-async def adopt(tx: Tx, roll: Roll, game_id: int) -> Roll:
-    await tx.update(rolls, rolls.c.id == roll.id, game_id=game_id)
-    return replace(roll, game_id=game_id)
+def get(tx: Tx, roll_id: int | None) -> Roll | None:
+    return next(iter(_load(tx, tx.rows(_BY_ID, id=roll_id))), None) if roll_id else None
 
 
-async def close(tx: Tx, search: Search, why: Closed) -> None:
-    still_open = *search.conditions(), rolls.c.closed.is_(None)
-    await tx.update(rolls, *still_open, closed=why, open_complications=0)
+def on_card_with(tx: Tx, roll: Roll) -> list[Roll]:
+    """The roll, among the others that were made with it."""
+    return _load(tx, tx.rows(_IN_BATCH, id=roll.batch_id)) if roll.batch_id else [roll]
 
 
-async def store_message_links(tx: Tx, messages: Mapping[int, int | None]) -> None:
-    """Store the message that shows each roll, or that there is none."""
-    values = [{"roll": r, "message_id": m, "unshown": m is None} for r, m in messages.items()]
-    await tx.run_for_each(_NOTE_DELIVERY, values)
+def against(tx: Tx, roll_id: int) -> list[Roll]:
+    """The rolls that oppose one."""
+    return _load(tx, tx.rows(_AGAINST, id=roll_id))
 
 
-async def get(tx: Tx, roll_id: int) -> Roll | None:
-    return next(iter(await _load(tx, await tx.rows(_BY_ID, id=roll_id))), None)
+def answers_to(tx: Tx, call_id: int) -> list[Roll]:
+    """Oldest first, and without those that are void."""
+    return _load(tx, tx.rows(_ANSWERS, id=call_id))
 
 
-async def latest(tx: Tx, search: Search, most: int | None) -> list[Roll]:
-    query = select(rolls).where(*search.conditions()).order_by(rolls.c.id.desc()).limit(most)
-    return await _load(tx, await tx.rows(query))
+def latest_lines(tx: Tx, server_id: int, user_id: int, system: System) -> list[str]:
+    """What a user has lately typed as pools, newest first and each once."""
+    rows = tx.rows(_LINES, server_id=server_id, user_id=user_id)
+    return list(dict.fromkeys(row.line for row in rows if row.line and row.system == system))
 
 
-async def every(tx: Tx, search: Search) -> AsyncIterator[Roll]:
-    async for page in tx.pages(select(rolls).where(*search.conditions()), rolls.c.id):
-        for roll in await _load(tx, page):
-            yield roll
+def latest(tx: Tx, search: Search, most: int) -> list[Roll]:
+    return latest_where(tx, most, *search.clauses())
 
 
-async def count(tx: Tx, search: Search) -> int:
-    return await tx.count(rolls, *search.conditions())
+def latest_where(tx: Tx, most: int, *where: Clause) -> list[Roll]:
+    return _load(tx, tx.rows(_ROLLS.where(*where).order_by(rolls.c.id.desc()).limit(most)))
 
 
-async def count_pushes(tx: Tx, search: Search) -> int:
-    return await tx.count(pushes, pushes.c.roll_id == rolls.c.id, *search.conditions())
+def every(tx: Tx, *where: Clause) -> Iterator[Roll]:
+    for page in tx.pages(_ROLLS.where(*where).order_by(rolls.c.id)):
+        yield from _load(tx, page)
 
 
-async def count_complications(tx: Tx, search: Search) -> int:
+def in_game(tx: Tx, game_id: int) -> Iterator[Roll]:
+    return every(tx, rolls.c.game_id == game_id)
+
+
+def count(tx: Tx, search: Search) -> int:
+    return tx.count(rolls, *search.clauses())
+
+
+def count_pushes(tx: Tx, search: Search) -> int:
+    return tx.count(pushes, pushes.c.roll_id == rolls.c.id, *search.clauses())
+
+
+def count_complications(tx: Tx, search: Search) -> int:
     search = replace(search, with_complications=True)
-    return await tx.total(rolls.c.open_complications, *search.conditions())
+    return tx.total(rolls.c.open_complications, *search.clauses())
 
 
-async def _load(tx: Tx, rows: Sequence[AnyRow]) -> list[Roll]:
+def _load(tx: Tx, rows: Sequence[AnyRow]) -> list[Roll]:
     added: defaultdict[int, list[Faces]] = defaultdict(list)
     if ids := [row.id for row in rows if row.system == System.ROLL]:
-        for push in await tx.rows(_PUSHES, ids=ids):
+        one = len(ids) == 1
+        found = tx.rows(_PUSHES_OF_ONE, id=ids[0]) if one else tx.rows(_PUSHES_OF_MANY, ids=ids)
+        for push in found:
             added[push.roll_id].append(codec.load_faces(push.dice))
     return [_roll(row, tuple(added[row.id])) for row in rows]
 
@@ -183,7 +184,7 @@ def _roll(row: AnyRow, added: tuple[Faces, ...]) -> Roll:
             if is_core_roll
             else Action(dice, row.pool_size, rules)
         ),
-        stakes=codec.load_stakes(row),
+        stakes=Stakes() if is_core_roll else codec.load_stakes(row),
         rules=rules,
         intent=row.intent,
         price=row.price,
@@ -196,6 +197,14 @@ def _roll(row: AnyRow, added: tuple[Faces, ...]) -> Roll:
         closed=row.closed and Closed(row.closed),
         voided=row.voided,
         amended=row.amended,
-        message_id=row.message_id,
-        unshown=row.unshown,
+        stand_in=row.stand_in,
+        owner_id=row.owner_id,
+        against_id=row.against_id,
+        batch_id=row.batch_id,
+        line=row.line,
+        called_pool=row.called_pool and codec.load_pool(row.called_pool),
+        authors=codec.load_authors(row),
+        talent_used=row.talent_used,
+        price_taken=row.price_taken,
+        balances=Balances(row.bank, row.willpower, row.max_willpower),
     )

@@ -1,50 +1,74 @@
 """The game here, the user's part in it and their active character.
 
-Every command begins with these, so they come from one statement, which is built once.
+Every request begins with these, so they come from one statement.
 """
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
-from sqlalchemy import ScalarSelect, and_, bindparam, func, select
+from sqlalchemy import and_, bindparam, func, literal_column, select
 
-from storage import characters, games, schema
-from storage.records import Place, Situation
-from storage.transaction import Clause, Tx
-
-_here = select(games.NEAREST.scalar_subquery().label("game_id")).subquery("here")
-_own = schema.characters.alias("own")
-_seats = schema.storytellers
-
-
-def _last_chosen(*where: Clause) -> ScalarSelect[int]:
-    own = _own.c.user_id == bindparam("user_id"), _own.c.server_id == bindparam("server_id")
-    query = select(_own.c.id).where(*own, _own.c.chosen.is_not(None), *where)
-    return query.order_by(_own.c.chosen.desc()).limit(1).correlate(_here).scalar_subquery()
+from storage import characters, games, places, schema
+from storage.active_characters import ELSEWHERE
+from storage.places import Channel
+from storage.records import Character, Game
+from storage.schema import active_characters, channels, storytellers
+from storage.transaction import Prepared, Tx
 
 
-_SEAT = (
-    select(_seats.c.user_id, *schema.games.c, *characters.COLUMNS)
-    .select_from(_here)
-    .outerjoin(schema.games, schema.games.c.id == _here.c.game_id)
-    .outerjoin(
-        _seats, and_(_seats.c.game_id == _here.c.game_id, _seats.c.user_id == bindparam("user_id"))
+@dataclass(frozen=True)
+class Situation:
+    """What is true for one user in one place."""
+
+    game: Game | None
+    storyteller: bool
+    active: Character | None
+    channel_is_known: bool
+    """Whether storage knows where this channel lies now."""
+
+
+_game_id = schema.games.c.id
+_active_id = (
+    select(active_characters.c.character_id)
+    .where(
+        active_characters.c.server_id == bindparam("server_id"),
+        active_characters.c.user_id == bindparam("user_id"),
+        active_characters.c.game_id.in_([func.coalesce(_game_id, ELSEWHERE), ELSEWHERE]),
     )
-    .outerjoin(
-        schema.characters,
-        schema.characters.c.id
-        == func.coalesce(_last_chosen(_own.c.home_id == _here.c.game_id), _last_chosen()),
+    .order_by(active_characters.c.game_id.desc())
+    .limit(1)
+    .correlate(schema.games)
+)
+_SITUATION = Prepared(
+    select(
+        storytellers.c.user_id.label("storyteller"),
+        *channels.c["id", "parent_id", "category_id"],
+        *games.COLUMNS,
+        *characters.COLUMNS,
     )
+    .select_from(select(literal_column("1")).subquery("one_row"))
+    .outerjoin(schema.games, _game_id == places.NEAREST.scalar_subquery())
+    .outerjoin(
+        storytellers,
+        and_(storytellers.c.game_id == _game_id, storytellers.c.user_id == bindparam("user_id")),
+    )
+    .outerjoin(schema.characters, schema.characters.c.id == _active_id.scalar_subquery())
+    .outerjoin(channels, channels.c.id == bindparam("channel_id"))
 )
 
 
-async def find(tx: Tx, server_id: int, user_id: int, around: Sequence[Place]) -> Situation:
-    [row] = await tx.tuples(
-        _SEAT, server_id=server_id, user_id=user_id, **games.place_values(around)
+def find(tx: Tx, server_id: int, user_id: int, channel: Channel | None) -> Situation:
+    """`channel` is None where no game can be played."""
+    [row] = tx.rows(
+        _SITUATION,
+        server_id=server_id,
+        user_id=user_id,
+        channel_id=channel.id if channel else 0,
+        **places.place_values(channel.around if channel else ()),
     )
-    storyteller, *rest = row
-    game, character = rest[: len(schema.games.c)], rest[len(schema.games.c) :]
+    stored = row.id, row.parent_id, row.category_id
     return Situation(
-        games.load(game) if game[0] else None,
-        storyteller is not None,
-        characters.load(character) if character[0] else None,
+        games.load(row) if row.game_id else None,
+        row.storyteller is not None,
+        characters.load(row) if row.character_id else None,
+        channel is None or stored == (channel.id, channel.parent_id, channel.category_id),
     )

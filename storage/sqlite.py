@@ -1,147 +1,148 @@
-"""SQLite: many readers, and one writer whose waiting transactions share a commit."""
+"""SQLite: several readers, and one writer whose waiting transactions share a commit."""
 
 import asyncio
 import sqlite3
-import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, event
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy import URL, NullPool, create_engine
 
-from storage.database import PATIENCE, Database
-from storage.errors import DATABASE_ERRORS, StorageError, explain
-from storage.sqlite_tx import SqliteTx
-from storage.transaction import Tx
+from storage.database import PATIENCE, Database, T, Work
+from storage.errors import StorageError
+from storage.sqlite_connection import SqliteConnection, SqliteTx
 
-_PRAGMAS = (
-    "journal_mode=WAL",
-    "synchronous=FULL",
-    "foreign_keys=ON",
-    "secure_delete=ON",  # what a user has had deleted must not linger in free pages
-)
+READERS = 6
 
 
-def _engine(path: Path, **pool: Any) -> AsyncEngine:
-    engine = create_async_engine(
-        URL.create("sqlite+aiosqlite", database=str(path)),
-        connect_args={"timeout": PATIENCE},
-        hide_parameters=True,
-        **pool,
-    )
+@dataclass
+class _Write:
+    """A transaction that waits for the writer, and then what came of it."""
 
-    @event.listens_for(engine.sync_engine, "connect")
-    def configure(connection: Any, _record: object) -> None:
-        # Of two processes that switch a new file to WAL at once, one is refused without waiting.
-        with suppress(sqlite3.OperationalError):
-            connection.execute("PRAGMA journal_mode=WAL")
-        for pragma in _PRAGMAS:
-            connection.execute(f"PRAGMA {pragma}")
-
-    return engine
-
-
-class _Batch:
-    """One SQLite transaction, in which several of ours take turns, each in a savepoint."""
-
-    def __init__(self, tx: SqliteTx, turn: asyncio.Lock) -> None:
-        self.tx, self.connection = tx, tx.connection
-        self.open = True
-        self.failure: Exception | None = None
-        # The lock is first come, first served, so the commit follows all who are waiting now.
-        self.ended = asyncio.create_task(self._commit_in(turn))
-
-    async def _commit_in(self, turn: asyncio.Lock) -> None:
-        async with turn:
-            if self.open:
-                try:
-                    await self.tx.sql("COMMIT")
-                except Exception as error:
-                    await self._abandon(error)
-                else:
-                    self.open = False
-                    await self.connection.close()
-
-    async def undo_turn(self, cause: BaseException) -> None:
-        try:
-            await self.tx.sql("ROLLBACK TO turn")
-        except Exception:
-            # After a full disk, for one, SQLite has already dropped the whole transaction.
-            await self._abandon(cause)
-
-    async def _abandon(self, cause: BaseException) -> None:
-        self.open, self.failure = False, explain(cause)
-        with suppress(*DATABASE_ERRORS):
-            await self.connection.invalidate()  # closing the file rolls back whatever is left
-            await self.connection.close()
+    work: Work[Any]
+    done: asyncio.Future[Any] = field(default_factory=asyncio.Future)
+    result: Any = None
+    error: Exception | None = None
 
 
 class Sqlite(Database):
+    """The database in one file. Connections open when they are first needed."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._readers = _engine(path, pool_size=2, max_overflow=4)
-        self._writer = _engine(path, pool_size=1, max_overflow=0)
-        self._turn = asyncio.Lock()
-        self._batch: _Batch | None = None
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(path)),
+            connect_args={"timeout": PATIENCE},
+            isolation_level="AUTOCOMMIT",  # transactions begin and end here, in so many words
+            poolclass=NullPool,
+            hide_parameters=True,
+        )
+        self._may_read = asyncio.Semaphore(READERS)
+        self._readers: list[SqliteConnection] = []
+        self._idle_readers: list[SqliteConnection] = []
+        self._writer: SqliteConnection | None = None
+        self._waiting: list[_Write] = []
+        self._writing: asyncio.Task[None] | None = None
 
-    @asynccontextmanager
-    async def _read(self) -> AsyncIterator[Tx]:
-        async with self._readers.connect() as connection:
-            tx = await SqliteTx.on(connection)
-            await tx.sql("BEGIN")
-            yield tx
-
-    @asynccontextmanager
-    async def _write(self, server_id: int | None) -> AsyncIterator[Tx]:
-        queued = time.monotonic()
-        failure: Exception | None = None
-        async with self._turn:
-            batch = await self._open_batch(waited=time.monotonic() - queued)
-            await batch.tx.sql("SAVEPOINT turn")
+    async def _read(self, work: Work[T]) -> T:
+        async with self._may_read:
+            if self._idle_readers:
+                reader = self._idle_readers.pop()
+            else:
+                reader = SqliteConnection(self._engine, "query_only=ON")
+                await reader
+                self._readers.append(reader)
             try:
-                yield batch.tx
-            except BaseException as error:
-                await batch.undo_turn(error)
-                if not isinstance(error, Exception):
-                    raise
-                failure = error
-        # A refusal waits too, since it may rest on what an earlier turn has not committed yet.
-        await asyncio.shield(batch.ended)
-        if failure := batch.failure or failure:
-            raise failure
-
-    async def _open_batch(self, waited: float) -> _Batch:
-        if self._batch and self._batch.open:
-            return self._batch
-        if waited > PATIENCE:  # or a long queue would wait out a stuck lock once each
-            raise StorageError("the database stayed busy for too long. Check what else uses it")
-        connection = await self._writer.connect()
-        try:
-            tx = await SqliteTx.on(connection)
-            await tx.sql("BEGIN IMMEDIATE")
-        except BaseException:
-            await connection.close()
-            raise
-        self._batch = _Batch(tx, self._turn)
-        return self._batch
-
-    @asynccontextmanager
-    async def _alter(self) -> AsyncIterator[Tx]:
-        async with self._turn, self._writer.connect() as connection:
-            # SQLite alters a table by copying it, and dropping the old one must not cascade.
-            await connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
-            try:
-                await connection.exec_driver_sql("BEGIN IMMEDIATE")
-                yield Tx(connection)
-                if (await connection.exec_driver_sql("PRAGMA foreign_key_check")).first():
-                    raise StorageError("a migration would break a link, and was undone. Report it")
-                await connection.commit()
+                return await reader.run(partial(_read, work))
             finally:
-                await connection.invalidate()  # the next writer gets foreign keys again
+                if reader in self._readers:  # unless it was closed meanwhile
+                    self._idle_readers.append(reader)
+
+    async def _write(self, server_id: int | None, work: Work[T]) -> T:
+        write = _Write(work)
+        self._waiting.append(write)
+        if self._writing is None:
+            self._writing = asyncio.create_task(self._write_all())
+        result: T = await write.done
+        return result
+
+    async def _write_all(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            failure = None
+            try:
+                if self._writer is None:
+                    writer = SqliteConnection(self._engine)
+                    await writer
+                    self._writer = writer
+                await self._writer.run(partial(_commit, batch))
+            except Exception as error:
+                failure = error  # refusals fail too: they may rest on what was not committed
+            for write in batch:
+                if write.done.cancelled():
+                    continue
+                if raised := failure or write.error:
+                    write.done.set_exception(raised)
+                else:
+                    write.done.set_result(write.result)
+        self._writing = None
+
+    async def _alter(self, work: Work[T]) -> T:
+        # SQLite alters a table by copying it, and dropping the old one must not cascade.
+        connection = SqliteConnection(self._engine, "foreign_keys=OFF")
+        async with connection:
+            return await connection.run(partial(_alter, work))
 
     async def aclose(self) -> None:
-        async with self._turn:
-            await self._readers.dispose()
-            await self._writer.dispose()
+        if self._writing:
+            await asyncio.shield(self._writing)
+        readers, self._readers, self._idle_readers = self._readers, [], []
+        for reader in readers:
+            await reader.interrupt()  # an export may have minutes to go
+            await reader.close()
+        if writer := self._writer:
+            self._writer = None
+            await writer.close()
+
+
+@contextmanager
+def _transaction(tx: SqliteTx, begin: str) -> Iterator[None]:
+    tx.driver.execute(begin)
+    try:
+        yield
+        tx.driver.execute("COMMIT")
+    except BaseException:
+        with suppress(sqlite3.Error):  # after a full disk, SQLite has rolled back by itself
+            tx.driver.execute("ROLLBACK")
+        raise
+
+
+def _read(work: Work[T], tx: SqliteTx) -> T:
+    with _transaction(tx, "BEGIN"):
+        return work(tx)
+
+
+def _commit(batch: list[_Write], tx: SqliteTx) -> None:
+    """Each write has a savepoint, so that one which fails undoes no other."""
+    with _transaction(tx, "BEGIN IMMEDIATE"):
+        for write in batch:
+            tx.driver.execute("SAVEPOINT write")
+            try:
+                write.result = write.work(tx)
+            except Exception as error:
+                if not tx.driver.in_transaction:
+                    raise
+                write.error = error
+                tx.driver.execute("ROLLBACK TO write")
+            tx.driver.execute("RELEASE write")
+
+
+def _alter(work: Work[T], tx: SqliteTx) -> T:
+    with _transaction(tx, "BEGIN IMMEDIATE"):
+        result = work(tx)
+        if tx.driver.execute("PRAGMA foreign_key_check").fetchone():
+            raise StorageError("a migration would break a link, and was undone. Report it")
+        return result

@@ -1,11 +1,22 @@
 """What the query modules can do inside a transaction."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeAlias
 
-from sqlalchemy import ColumnElement, Executable, Row, Select, Table, func, select
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Connection,
+    Executable,
+    Row,
+    Select,
+    Table,
+    bindparam,
+    func,
+    select,
+)
 
 AnyRow: TypeAlias = Row[*tuple[Any, ...]]
 Query: TypeAlias = Select[*tuple[Any, ...]]
@@ -14,57 +25,91 @@ Clause: TypeAlias = ColumnElement[bool]
 PAGE = 250
 
 
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """A statement that is built once and run often. SQLite also compiles it only once."""
+
+    statement: Executable
+
+
 @cache
-def _insert_into(table: Table) -> Executable:
-    return table.insert().returning(*table.primary_key)
+def _insert_into(table: Table) -> Prepared:
+    return Prepared(table.insert().returning(*table.primary_key))
+
+
+@cache
+def _update_of(table: Table) -> Prepared:
+    return Prepared(table.update().where(table.c.id == bindparam("row_id")))
+
+
+@cache
+def _addition_to(table: Table, name: str) -> Prepared:
+    column, row = table.c[name], table.c.id == bindparam("row_id")
+    adding = table.update().where(row).values({name: column + bindparam("amount")})
+    return Prepared(adding.returning(column))
 
 
 class Tx:
-    def __init__(self, connection: AsyncConnection) -> None:
+    """An open transaction. Its methods block, so it is used only where a `Database` runs it."""
+
+    def __init__(self, connection: Connection) -> None:
         self.connection = connection
 
-    async def rows(self, statement: Executable, **values: Any) -> Sequence[AnyRow]:
-        return (await self.connection.execute(statement, values)).all()
+    def rows(self, statement: Executable | Prepared, /, **values: Any) -> Sequence[AnyRow]:
+        if isinstance(statement, Prepared):
+            statement = statement.statement
+        result = self.connection.execute(statement, values)
+        return result.all() if result.returns_rows else []
 
-    async def tuples(self, statement: Executable, **values: Any) -> Sequence[Sequence[Any]]:
-        """Quicker than `rows`, for a statement that is built once. A boolean may come as 0 or 1."""
-        return await self.rows(statement, **values)
+    def row(self, statement: Executable | Prepared, /, **values: Any) -> AnyRow | None:
+        rows = self.rows(statement, **values)
+        return rows[0] if rows else None
 
-    async def row(self, statement: Executable, **values: Any) -> AnyRow | None:
-        return next(iter(await self.rows(statement, **values)), None)
-
-    async def value(self, statement: Executable, **values: Any) -> Any:
-        row = await self.row(statement, **values)
+    def value(self, statement: Executable | Prepared, /, **values: Any) -> Any:
+        row = self.row(statement, **values)
         return row[0] if row else None
 
-    async def count(self, table: Table, *where: Clause) -> int:
-        return int(await self.value(select(func.count()).select_from(table).where(*where)))
+    def values(self, statement: Executable | Prepared, /, **values: Any) -> list[Any]:
+        """The first column of every row."""
+        return [row[0] for row in self.rows(statement, **values)]
 
-    async def total(self, column: ColumnElement[Any], *where: Clause) -> int:
-        return int(await self.value(select(func.sum(column)).where(*where)) or 0)
+    def count(self, table: Table, *where: Clause) -> int:
+        return int(self.value(select(func.count()).select_from(table).where(*where)))
 
-    async def pages(self, query: Query, by: ColumnElement[int]) -> AsyncIterator[Sequence[AnyRow]]:
-        """A long result, oldest first, in pieces small enough to hold up no one else."""
-        last = 0
-        while page := await self.rows(query.where(by > last).order_by(by).limit(PAGE)):
-            yield page
-            last = page[-1].id
+    def total(self, column: ColumnElement[Any], *where: Clause) -> int:
+        return int(self.value(select(func.sum(column)).where(*where)) or 0)
 
-    async def insert(self, table: Table, **values: Any) -> int:
+    def pages(self, query: Query) -> Iterator[Sequence[AnyRow]]:
+        """A long result in pieces, from one cursor, so that it need not fit in memory."""
+        with self.connection.execute(query.execution_options(yield_per=PAGE)) as result:
+            yield from result.partitions()
+
+    def stream(self, query: Query) -> Iterator[AnyRow]:
+        for page in self.pages(query):
+            yield from page
+
+    def insert(self, table: Table, /, **values: Any) -> int:
         """Add a row, and return the first column of its key."""
-        [row] = await self.tuples(_insert_into(table), **values)
-        key: int = row[0]
+        key: int = self.rows(_insert_into(table), **values)[0][0]
         return key
 
-    async def update(self, table: Table, *where: Clause, **values: Any) -> int:
+    def set(self, table: Table, row_id: int, /, **values: Any) -> None:
+        """Change the row that has this id."""
+        self.rows(_update_of(table), row_id=row_id, **values)
+
+    def add_to(self, column: Column[Any], row_id: int, amount: int) -> int:
+        """Add to a number in the row that has this id, and return the sum."""
+        addition = _addition_to(column.table, column.name)
+        return int(self.value(addition, row_id=row_id, amount=amount))
+
+    def update(self, table: Table, /, *where: Clause, **values: Any) -> int:
         """Change rows, and return how many."""
-        result = await self.connection.execute(table.update().where(*where).values(values))
-        return result.rowcount
+        return self.connection.execute(table.update().where(*where).values(values)).rowcount
 
-    async def delete(self, table: Table, *where: Clause) -> int:
+    def delete(self, table: Table, *where: Clause) -> int:
         """Remove rows, and return how many."""
-        return (await self.connection.execute(table.delete().where(*where))).rowcount
+        return self.connection.execute(table.delete().where(*where)).rowcount
 
-    async def run_for_each(self, statement: Executable, values: Sequence[dict[str, Any]]) -> None:
+    def run_for_each(self, statement: Executable, values: Sequence[dict[str, Any]]) -> None:
         if values:
-            await self.connection.execute(statement, values)
+            self.connection.execute(statement, values)

@@ -1,11 +1,12 @@
 """Copying a SQLite database into PostgreSQL."""
 
-from sqlalchemy import select, text
+from sqlalchemy import URL, NullPool, create_engine, select, text
 
 from storage.errors import StorageError
 from storage.postgres import Postgres
 from storage.schema import memos, metadata
 from storage.sqlite import Sqlite
+from storage.transaction import Tx
 
 _TABLES = [table for table in metadata.sorted_tables if table is not memos]
 _SET_LAST_ID = text("SELECT setval(pg_get_serial_sequence(:name, 'id'), :last)")
@@ -13,18 +14,22 @@ _SET_LAST_ID = text("SELECT setval(pg_get_serial_sequence(:name, 'id'), :last)")
 
 async def transfer(source: Sqlite, target: Postgres) -> int:
     """Copy every row or none, and return how many. Both must be at this release's schema."""
+    # Read on the event loop, beside the one transaction that writes: nothing else is running.
+    engine = create_engine(URL.create("sqlite", database=str(source.path)), poolclass=NullPool)
+    with engine.connect() as old:
+        return await target.write(None, lambda new: _copy(Tx(old), new))
+
+
+def _copy(old: Tx, new: Tx) -> int:
+    if any(new.count(table) for table in _TABLES):
+        raise StorageError("the PostgreSQL database already holds data. Use an empty one")
     copied = 0
-    async with source.read() as old, target.write(None) as new:
-        for table in _TABLES:
-            if await new.count(table):
-                raise StorageError("the PostgreSQL database already holds data. Use an empty one")
-        for table in _TABLES:
-            rows = await old.connection.stream(select(table))
-            async for page in rows.mappings().partitions(1000):
-                await new.run_for_each(table.insert(), [dict(row) for row in page])
-                copied += len(page)
-        # The counters, not the highest ids: those of deleted rows must not be reused either.
-        for name, last in await old.rows(text("SELECT name, seq FROM sqlite_sequence")):
-            if last:
-                await new.value(_SET_LAST_ID, name=name, last=last)
+    for table in _TABLES:
+        for page in old.pages(select(table).order_by(*table.primary_key)):
+            new.run_for_each(table.insert(), [row._asdict() for row in page])
+            copied += len(page)
+    # The counters, not the highest ids: those of deleted rows must not be reused either.
+    for name, last in old.rows(text("SELECT name, seq FROM sqlite_sequence")):
+        if last:
+            new.value(_SET_LAST_ID, name=name, last=last)
     return copied

@@ -39,3 +39,18 @@ async def game(world):
     await world.ann.type("character create", name="Vera", traits=driver.VERA)
     await world.bo.type("character create", name="Ilse", traits="dex 2, composure 2, resolve 1")
     return world
+
+
+@pytest.fixture(params=["game first", "characters first"])
+async def either_order(request, world):
+    """As `game`, with the characters made after the game starts or before, and on its roster."""
+    if request.param == "game first":
+        await world.sam.type("game start", name="The Ford")
+    await world.ann.type("character create", name="Vera", traits=driver.VERA)
+    await world.bo.type("character create", name="Ilse", traits="dex 2, composure 2, resolve 1")
+    if request.param == "characters first":
+        await world.sam.type("game start", name="The Ford")
+        for person in (world.ann, world.bo):
+            await person.type("willpower spend")
+            await person.type("willpower restore")
+    return world

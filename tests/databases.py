@@ -4,12 +4,13 @@ import os
 import secrets
 from contextlib import asynccontextmanager
 
+import aiosqlite
 import asyncpg
 import pytest
 from sqlalchemy import make_url, select
 
 from storage.postgres import Postgres
-from storage.schema import interactions, memos, metadata
+from storage.schema import channels, interactions, memos, metadata
 from storage.sqlite import Sqlite
 
 POSTGRES = os.environ.get("TENFOLD_TEST_POSTGRES")
@@ -40,20 +41,40 @@ def connect(url, folder):
 
 async def contents(database):
     """Every row that a table could notice."""
-    async with database.read() as tx:
-        return {
+    return await database.read(
+        lambda tx: {
             table.name: [
-                row._asdict() for row in await tx.rows(select(table).order_by(*table.primary_key))
+                row._asdict() for row in tx.rows(select(table).order_by(*table.primary_key))
             ]
             for table in metadata.sorted_tables
-            if table not in (interactions, memos)
+            if table not in (channels, interactions, memos)
         }
+    )
 
 
 async def put_back(database, rows):
     """Return a database to what `contents` gave."""
-    async with database.write(None) as tx:
+
+    def replace_all(tx):
         for name in reversed(rows):
-            await tx.delete(metadata.tables[name])
+            tx.delete(metadata.tables[name])
         for name in rows:
-            await tx.run_for_each(metadata.tables[name].insert(), rows[name])
+            tx.run_for_each(metadata.tables[name].insert(), rows[name])
+
+    await database.write(None, replace_all)
+
+
+@asynccontextmanager
+async def locked(url, folder):
+    """Hold the write lock from outside, as another program might."""
+    if url:
+        other = await asyncpg.connect(url)
+        try:
+            await other.execute("SELECT pg_advisory_lock(0)")
+            yield
+        finally:
+            await other.close()
+    else:
+        async with aiosqlite.connect(folder / "tenfold.db", timeout=10) as other:
+            await other.execute("BEGIN IMMEDIATE")
+            yield

@@ -13,10 +13,10 @@ import discord
 import simcord
 
 from bot.cards.model import Tone
-from bot.cards.rolls import PUSH_LABEL
+from bot.cards.rolled import PUSH_LABEL
 from bot.client import Tenfold
 from bot.demo.transcript import as_text, button_labels
-from bot.play.context import Services
+from bot.play.services import Services
 from rules import ScriptedDice
 from storage.check import find_faults
 from storage.migrate import migrate
@@ -31,10 +31,15 @@ VERA = (
 class Seen:
     """What one command, press or form put on the screen."""
 
-    def __init__(self, world, result):
+    def __init__(self, world, result, pressed=False):
         assert result.acknowledged, "the interaction was never answered"
-        self.world, self.result = world, result
+        self.world, self.result, self.pressed = world, result, pressed
         self.messages = [m for m in (result.response, *result.followups) if m]
+        if result.deferred and pressed:  # acknowledged in silence, so the first is the old card
+            self.messages = result.followups
+        self.first_buttons = (
+            {label: self.button_id(label) for label in self.buttons} if self.messages else {}
+        )
 
     def _text(self, private):
         shown = (m for m in self.messages if private in (None, m.ephemeral))
@@ -46,6 +51,12 @@ class Seen:
     private = property(lambda self: self._text(True))
     lines = property(lambda self: as_text(self.messages[0].message, self.world.names).splitlines())
     buttons = property(lambda self: button_labels(self.messages[0].message))
+
+    @property
+    def pool(self):
+        """A roll's pool, from the last line of its small print."""
+        last = [line for line in self.lines if not line.startswith("[")][-1]
+        return re.sub(r"^#\d+ · ", "", last)
 
     @property
     def markdown(self):
@@ -63,9 +74,28 @@ class Seen:
         cdn = self.world.env.backend.cdn
         return {a.filename: cdn.get(a.url) for m in self.messages for a in m.attachments}
 
+    @property
+    def options(self):
+        """The values of the card's menu, by their labels."""
+        parts = (part for row in self.messages[0].components for part in row["components"])
+        return {o["label"]: o["value"] for part in parts for o in part.get("options", ())}
+
+    @property
+    def fields(self):
+        """What each field of the form holds when it opens: its text, or its choices by label."""
+        parts = (label["component"] for label in self.result.modal["components"])
+        return {
+            part["custom_id"]: {o["label"]: o["value"] for o in part["options"]}
+            if "options" in part
+            else part.get("value", "")
+            for part in parts
+        }
+
     def button_id(self, label):
         rows = self.messages[0].message.components
-        return next(b.custom_id for row in rows for b in row.children if b.label == label)
+        return next(
+            b.custom_id for row in rows for b in row.children if getattr(b, "label", None) == label
+        )
 
 
 @dataclass(frozen=True)
@@ -86,9 +116,9 @@ class Person:
     def _actor(self):
         return self.member if self.channel else self.member.user
 
-    async def _seen(self, dice, action):
+    async def _seen(self, dice, action, pressed=False):
         self.world.dice.faces.extend(dice)
-        seen = Seen(self.world, await action)
+        seen = Seen(self.world, await action, pressed)
         assert not self.world.dice.faces, f"scripted dice were not rolled: {seen.text}"
         self.world.check_log()
         return seen
@@ -105,7 +135,16 @@ class Person:
         return await self.type("action", dice, pool=pool or str(len(dice)), **options)
 
     async def press(self, seen, label, *dice):
-        return await self._seen(dice, self._actor.click(seen.messages[0], label=label))
+        return await self._seen(dice, self._actor.click(seen.messages[0], label=label), True)
+
+    async def press_late(self, seen, label, *dice):
+        """Press a button as the card first had it, on a screen that has not caught up."""
+        return await self.press_id(seen, seen.first_buttons[label], *dice)
+
+    async def choose(self, seen, text, *dice):
+        """Pick the option of a card's menu whose label holds this text."""
+        [value] = [value for label, value in seen.options.items() if text in label]
+        return await self._seen(dice, self._actor.select(seen.messages[0], [value]), True)
 
     async def push(self, seen, *dice):
         return await self.press(seen, PUSH_LABEL, *dice)
@@ -137,10 +176,16 @@ class Person:
             record.source_message_id = message.id
             return await self.world.deliver(record, payload)
 
-        return await self._seen(dice, send())
+        return await self._seen(dice, send(), True)
 
     async def submit(self, seen, *dice, **values):
-        return await self._seen(dice, self._actor.submit_modal(seen.result, values))
+        """Send a form. As in Discord, a field that is left alone keeps what it opened with."""
+        for label in seen.result.modal["components"]:
+            part = label["component"]
+            picked = [o["value"] for o in part.get("options", ()) if o.get("default")]
+            if opened_with := picked or part.get("value"):
+                values.setdefault(part["custom_id"], opened_with)
+        return await self._seen(dice, self._actor.submit_modal(seen.result, values), seen.pressed)
 
     async def menu(self, seen, name):
         return await self._seen((), self.member.context_menu(self.channel, name, seen.messages[0]))
@@ -153,6 +198,25 @@ class Person:
         assert len(choices) <= 25
         assert all(0 < len(c["name"]) <= 100 and 0 < len(c["value"]) <= 100 for c in choices)
         return {choice["name"]: choice["value"] for choice in choices}
+
+    async def read_all(self, seen, label="Next"):
+        """The text of every page of a list."""
+        pages = [seen.text]
+        while label in seen.buttons:
+            await self.press(seen, label)
+            pages.append(seen.text)
+        return "\n".join(pages)
+
+    async def active(self):
+        """The name of their active character here."""
+        listed = (await self.type("character list")).lines
+        return next((line.split(" · ")[0] for line in listed if line.endswith(" · active")), None)
+
+    async def roster(self):
+        listed = (await self.type("game show")).lines
+        return [
+            line[2:].split(" · ")[0] for line in listed if re.match(r"- .* · (@|NPC|no p)", line)
+        ]
 
     async def willpower(self, **options):
         shown = await self.type("willpower show", **options)
@@ -175,7 +239,7 @@ class World:
     @classmethod
     @asynccontextmanager
     async def open(cls, connect, **client_options):
-        world = cls(connect, {"pictures": False} | client_options)
+        world = cls(connect, {"pictures": False, "board_interval": 0} | client_options)
         logging.getLogger().addHandler(world.errors)
         # Not simcord.run, which must end in the task where it began: a fixture does not.
         env = simcord.Env(await world._new_client(), settle_timeout=30)
@@ -219,9 +283,16 @@ class World:
         self.names[channel.id] = name
         return channel
 
-    def add_thread(self, name, parent=None):
+    def add_private_channel(self, name, *people):
+        """One in the game's category that only these people and the bot can view."""
+        allowed = discord.PermissionOverwrite(view_channel=True)
+        overwrites = {self.server.default_role: discord.PermissionOverwrite(view_channel=False)}
+        overwrites |= {person.member: allowed for person in people}
+        return self.add_channel(name, category=self.category, overwrites=overwrites)
+
+    def add_thread(self, name, parent=None, **options):
         parent = parent or self.channel
-        thread = self.env.backend.create_thread(parent.id, name, self.sam.id)
+        thread = self.env.backend.create_thread(parent.id, name, self.sam.id, **options)
         self.names[thread.id] = name
         return next(each for each in parent.threads if each.id == thread.id)
 

@@ -5,7 +5,7 @@ from contextlib import aclosing, asynccontextmanager
 import pytest
 from playwright.async_api import expect
 
-from bot.cards.rolls import PUSH_LABEL
+from bot.cards.rolled import PUSH_LABEL
 from tests import browser
 from tests.loopback.discord import until
 from tests.loopback.process import Host
@@ -21,9 +21,11 @@ async def test_the_opening_scene_needs_no_token_and_leaves_no_data(host):
     status, output = await host.tenfold("demo", "--no-serve", DISCORD_TOKEN="")
     assert status == 0
     for line in (
-        "Dice: 3 6 8 10 1 7",
+        "Dice: 10 8 7 6 3 1",
         "Pushed from Failure",
         "Helped by Vera",
+        "Against @Storyteller's roll #2, which has 2 successes",
+        "Ilse uses a Talent",
         "spends 1 point. Bank: 0",
     ):
         assert line in output
@@ -59,7 +61,7 @@ async def test_following_the_printed_instruction_shows_a_roll_that_can_be_pushed
     async with demo_page(host, browser.DESKTOP, 900) as (page, line):
         await expect_in_view(page.messages.last)
         card = await page.type(line, delay=150)
-        await expect(card).to_contain_text("Vera · 6 dice")
+        await expect(card).to_contain_text("· 6 dice")
         await expect(card).to_contain_text("Willpower 4/5")
         await expect_in_view(card)
         dice = card.locator("img[alt*='_']")
@@ -83,7 +85,7 @@ async def test_one_enter_sends_a_command_however_it_was_written_on_a_small_phone
         await expect_in_view(page.messages.last)
         for write in (page.type, page.paste):
             card = await write(line)
-            await expect(card).to_contain_text("Vera · 6 dice")
+            await expect(card).to_contain_text("· 6 dice")
             await expect_in_view(card)
 
         # Picked from the list, with a suggestion open when Enter is pressed.
@@ -92,7 +94,7 @@ async def test_one_enter_sends_a_command_however_it_was_written_on_a_small_phone
         await page.keyboard.type("dex")
         await page.page.locator(".command-suggestion-label").first.wait_for()
         card = await page.enter()
-        await expect(card).to_contain_text("Vera · Dexterity 3")
+        await expect(card).to_contain_text("· Dexterity 3")
         await expect_in_view(card)
         await expect(page.message_box).to_be_focused()
 

@@ -1,29 +1,20 @@
-"""Sheets and their changes."""
+"""Characters: their sheets, and making, choosing and deleting them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
-from bot.cards import notices, phrases
-from bot.cards.markup import clip, dotted, escape, heading, shortened
-from bot.cards.model import Card, Field, Footnote, Form, Line, Press, Reply
-from bot.play.characters import OwnCharacters, Profile
-from bot.play.sheets import SheetChange, version_of
-from rules import Preference, Talent, limits
+from bot.cards import notices, paging, phrases, roster
+from bot.cards.markup import dotted, escape, heading, shortened
+from bot.cards.model import Card, Footnote, Line, Reply
+from bot.cards.presses import Press
+from bot.play.active import Actives
+from bot.play.characters import Chosen, Deleted, Made, Profile
+from rules import Condition
 from rules.house import ATTRIBUTES
-from rules.sheet_text import EXAMPLE, format_traits, sheet_order
+from rules.sheet_text import sheet_order
 from storage.records import Character
 
 
-def _name(character: Character) -> str:
-    return f"**{escape(character.name)}**"
-
-
-def _willpower(character: Character) -> Line:
-    if character.max_willpower:
-        return phrases.willpower_track(character)
-    return Footnote("No Willpower yet: it is Composure + Resolve. Add them with /character set.")
-
-
-def _listed(label: str, items: Iterable[str]) -> str | None:
+def labelled_list(label: str, items: Iterable[str]) -> str | None:
     text = ", ".join(items)
     return f"**{label}** {text}" if text else None
 
@@ -32,129 +23,115 @@ def _rated(character: Character, names: Iterable[str]) -> list[str]:
     return [f"{escape(n)} {character.sheet.traits[n]}" for n in sorted(names, key=sheet_order)]
 
 
-def sheet(profile: Profile, *, private: bool = True, footer: str | None = None) -> Card:
-    character, traits = profile.character, profile.character.sheet.traits
-    home = f"At home in {profile.home.name}" if profile.home else None
-    about = dotted("NPC" if character.npc else None, home, footer)
-    lines = [
-        heading(escape(character.name)),
-        _listed("Attributes", _rated(character, traits.keys() & ATTRIBUTES)),
-        _listed("Skills", _rated(character, traits.keys() - ATTRIBUTES)),
-        _listed("Talents", shortened([escape(t.name) for t in character.sheet.talents], 300)),
-        _listed("Saved pools", shortened(list(map(escape, character.sheet.saved)), 300)),
-        _willpower(character),
-        Footnote(about) if about else None,
-    ]
-    return Card(lines, private=private)
+def _sheet_lines(profile: Profile, remark: str | None = None) -> Iterator[Line]:
+    """The sheet reader knows this layout, so that the card can be pasted back."""
+    character, sheet = profile.character, profile.character.sheet
+    yield heading(escape(character.name))
+    yield labelled_list("Attributes", _rated(character, sheet.traits.keys() & ATTRIBUTES))
+    yield labelled_list("Skills", _rated(character, sheet.traits.keys() - ATTRIBUTES))
+    yield labelled_list("Talents", shortened([escape(t.name) for t in sheet.talents], 300))
+    yield labelled_list("Saved pools", shortened(list(map(escape, sheet.saved)), 300))
+    yield labelled_list("Conditions", map(_condition, profile.conditions))
+    if character.max_willpower:
+        yield phrases.willpower_track(character.willpower, character.max_willpower)
+    game = f"In the game {profile.game.name}" if profile.game else None
+    if about := dotted("NPC" if character.npc else None, game, remark):
+        yield Footnote(about)
 
 
-def created(profile: Profile) -> Card:
-    if profile.character.npc:  # the players should not meet an NPC by its sheet
-        return sheet(profile, footer="Roll it with the character option")
-    return sheet(profile, private=False, footer="Now active")
+def _condition(held: Condition) -> str:
+    return phrases.condition(held) + (f" “{escape(held.note)}”" if held.note else "")
 
 
-def in_use(profile: Profile) -> Card:
-    home = f", at home in {escape(profile.home.name)}" if profile.home else ""
-    return notices.note(f"{_name(profile.character)} is now your active character{home}.")
+def sheet(profile: Profile) -> Card:
+    return Card(list(_sheet_lines(profile)), private=True)
 
 
-def own_characters(found: OwnCharacters) -> Card:
-    if not found.characters:
-        return notices.note("You have no characters here yet. `/character create` makes one.")
-    lines = [
-        dotted(
-            _name(character),
-            phrases.willpower(character) if character.max_willpower else None,
-            "NPC" if character.npc else None,
-            "active" if character == found.active else None,
-        )
-        for character in sorted(found.characters, key=lambda c: c != found.active)
-    ]
-    return Card([heading("Your characters"), *shortened(lines, 1900)], private=True)
-
-
-def renamed(before: Character, after: Character) -> Card:
-    return notices.note(f"{_name(before)} is now {_name(after)}.")
-
-
-def confirm_delete(character: Character) -> Card:
-    question = f"Delete {_name(character)}, with their sheet and Willpower? This cannot be undone."
-    return notices.confirm(question, "Delete", Press.DELETE.id(character.id))
-
-
-def deleted(character: Character) -> Reply:
-    return notices.settled(f"{_name(character)} has been deleted. Their rolls stay in the log.")
-
-
-def edit_form(character: Character) -> Form:
-    field = Field(
-        "traits",
-        "Traits, one a line",
-        EXAMPLE,
-        format_traits(character.sheet.traits),
-        required=False,
-        long=True,
-        max_length=limits.SHEET_TEXT,
-    )
-    press = Press.EDIT_FORM.id(character.id, version_of(character.sheet))
-    return Form(clip(character.name, 45), press, [field])
-
-
-def traits_changed(change: SheetChange) -> Reply:
-    before, after = change.before, change.after
-    old, new = before.sheet.traits, after.sheet.traits
-    changed = _rated(after, (name for name in new if old.get(name) != new[name]))
-    removed = [escape(name) for name in old if name not in new]
-    lines = [
-        f"{_name(after)}: {'sheet saved' if changed or removed else 'nothing changed'}.",
-        _listed("Set", shortened(changed, 900)),
-        _listed("Removed", shortened(removed, 600)),
-    ]
+def made(result: Made) -> Reply:
+    profile, character = result.profile, result.profile.character
+    if result.active and result.active.id == character.id:
+        return Reply([Card(list(_sheet_lines(profile, "Now your active character")))])
+    stays = f" {result.active.name} stays your active character." if result.active else ""
+    lines = [*_sheet_lines(profile), "", escape(_what_it_will_do(result) + stays)]
+    # The players should not meet an NPC by its sheet.
     cards = [Card(lines, private=True)]
-    if before.max_willpower != after.max_willpower:
-        said = f"{_name(after)}'s sheet has changed. {phrases.willpower(after)}"
-        cards.append(Card([said], None, private=change.npc))
+    if profile.game and not character.npc:
+        cards.append(Card([f"{phrases.name(character)} joins {phrases.name(profile.game)}."], None))
     return Reply(cards)
 
 
-def _talent(talent: Talent) -> str:
-    prefers = "prefers quality" if talent.prefers is Preference.QUALITY else None
-    name, tier = f"**{escape(talent.name)}**", f"{talent.tier.label} tier"
-    line = dotted(name, tier, escape(talent.effect), prefers)
-    return f"{line}\n{escape(talent.text)}" if talent.text else line
-
-
-def talents(character: Character) -> Card:
-    lines = list(map(_talent, character.sheet.talents)) or ["None yet. `/talent add` adds one."]
-    return Card([heading(f"Talents of {escape(character.name)}"), *lines], private=True)
-
-
-def talent_added(change: SheetChange) -> Card:
-    verb = (
-        "gains" if len(change.after.sheet.talents) > len(change.before.sheet.talents) else "changes"
-    )
-    lines = [f"{_name(change.after)} {verb} a Talent.", _talent(change.after.sheet.talents[-1])]
-    return Card(lines, private=True)
-
-
-def _saved(character: Character, name: str) -> str:
-    return f"**{escape(name)}** = {escape(str(character.sheet.saved[name]))}"
-
-
-def saved_pools(character: Character) -> Card:
-    lines = [_saved(character, name) for name in character.sheet.saved]
-    title = heading(f"Saved pools of {escape(character.name)}")
-    return Card(
-        [title, *(shortened(lines, 3800) or ["None yet. `/saved add` saves one."])], private=True
+def _what_it_will_do(result: Made) -> str:
+    character = result.profile.character
+    roll_it = f"Roll it with the option character:{character.name}."
+    if character.user_id is None:
+        return f"Players see this NPC only through its public rolls. {roll_it}"
+    if character.npc:
+        return (
+            "No game is linked here, so this NPC is yours for now. It becomes a game's NPC when "
+            "you first roll it in a game that you run. In anyone else's game it joins as an "
+            "ordinary character."
+        )
+    if result.asked_for_npc:
+        return (
+            "Only a Storyteller has NPCs, so this is an ordinary character of yours: the table "
+            f"can see it, and its rolls give points and complications. {roll_it}"
+        )
+    return (
+        "It joins a game when you first roll it there. To play it, type /character use "
+        f"character:{character.name}."
     )
 
 
-def pool_saved(change: SheetChange) -> Card:
-    *_, name = change.after.sheet.saved
-    hint = Footnote(f"Use it in any pool, as in /roll {name} + 1.")
-    return Card([f"{_name(change.after)}: {_saved(change.after, name)}", hint], private=True)
+def _actives(actives: Actives) -> Iterator[str]:
+    if actives.here:
+        yield f"{phrases.name(actives.here)} is now your active character."
+    else:
+        yield "You now have no active character here, so you can roll only numbers of dice."
+    for game, character in actives.in_other_games[:10]:
+        who = phrases.name(character) if character else "no character"
+        yield f"In {phrases.name(game)}, you go on playing {who}."
 
 
-def removed(change: SheetChange, name: str) -> Card:
-    return notices.note(f"Removed {escape(name)} from {_name(change.after)}.")
+def chosen(result: Chosen) -> Reply:
+    return Reply([notices.note(*_actives(result.actives)), *roster.announcements(result.arrival)])
+
+
+def own(profiles: Sequence[Profile], active: Character | None, number: int = 0) -> Card:
+    if not profiles:
+        return notices.note("You have no characters here yet. `/character create` makes one.")
+    lines = [
+        dotted(
+            phrases.name(profile.character),
+            phrases.willpower(profile.character) if profile.character.max_willpower else None,
+            "NPC" if profile.character.npc else None,
+            f"in {escape(profile.game.name)}" if profile.game else None,
+            "active" if profile.character == active else None,
+        )
+        for profile in sorted(profiles, key=lambda profile: profile.character != active)
+    ]
+    page = paging.page_of(lines, number, 1800, Press.CHARACTERS_PAGE.id)
+    shown = [heading("Your characters"), *lines[page.shown], page.note]
+    return Card(shown, buttons=page.buttons, private=True)
+
+
+def renamed(before: Character, after: Character) -> Card:
+    return notices.note(f"{phrases.name(before)} is now called {phrases.name(after)}.")
+
+
+def confirm_delete(character: Character) -> Card:
+    question = (
+        f"Delete {phrases.name(character)}, with their sheet, Willpower and Conditions? Their "
+        "rolls and the amounts in a game's ledger stay. This cannot be undone, but "
+        "`/character export` gives you a copy first."
+    )
+    return notices.confirm(question, "Delete", Press.DELETE.id(character.id))
+
+
+def deleted(result: Deleted) -> Reply:
+    character, game = result.character, result.game_here
+    lines = [f"{phrases.name(character)} has been deleted. Their rolls stay in the log."]
+    if result.actives:
+        lines += _actives(result.actives)
+    left = f"{phrases.name(character)} has left {phrases.name(game)}." if game else ""
+    cards = [Card([left], None)] if game and not character.npc else []
+    return Reply(cards, update=notices.note(*lines))

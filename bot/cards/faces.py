@@ -16,7 +16,7 @@ def dice_line(result: CoreRoll | Action) -> Art:
 
 def _groups(result: CoreRoll | Action) -> list[Iterable[int]]:
     if isinstance(result, CoreRoll):
-        return [result.dice, *result.pushes]
+        return [sorted(dice, reverse=True) for dice in (result.dice, *result.pushes)]
     return [sorted(result.faces, reverse=True)]  # the highest first, and matches side by side
 
 

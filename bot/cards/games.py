@@ -1,123 +1,144 @@
-"""Games and their house rules."""
+"""Games, their places and their house rules."""
+
+from collections.abc import Iterator
 
 from bot.cards import notices, phrases
-from bot.cards.markup import aside, code, dotted, escape, heading, quoted, shortened, user
-from bot.cards.model import Card, Footnote, Press, Reply
-from bot.play.games import Link, Overview
+from bot.cards.markup import code, escape, heading, listed, quoted, shortened, user
+from bot.cards.model import Card, Footnote, Line, Reply
+from bot.cards.presses import Press
+from bot.play.closing import Lapsed
+from bot.play.games import Handover, Link
+from bot.play.places import Coverage
 from rules import HouseRules
 from rules.house import RESET, SETTINGS, Setting
 from rules.text import counted
 from storage.records import Game, Place, PlaceKind
 
 
-def _name(game: Game) -> str:
-    return f"**{escape(game.name)}**"
-
-
-def _place(place: Place) -> str:
-    if place.kind is PlaceKind.SERVER:
+def place(where: Place) -> str:
+    if where.kind is PlaceKind.SERVER:
         return "the whole server"
-    return f"the category <#{place.id}>" if place.kind is PlaceKind.CATEGORY else f"<#{place.id}>"
+    return f"the category <#{where.id}>" if where.kind is PlaceKind.CATEGORY else f"<#{where.id}>"
 
 
 def started_line(game: Game, storyteller_id: int, where: str) -> str:
-    return f"{_name(game)} begins {where}, with {user(storyteller_id)} as Storyteller."
+    return f"{phrases.name(game)} begins {where}, with {user(storyteller_id)} as Storyteller."
+
+
+def lapsed(closed: Lapsed) -> str | None:
+    things = [
+        "the pushes that were still open" if closed.pushes else None,
+        counted(closed.calls, "unanswered call") if closed.calls else None,
+        counted(closed.complications, "unused complication") if closed.complications else None,
+        "the board" if closed.board else None,
+    ]
+    return f"This closes {listed(list(filter(None, things)))}." if any(things) else None
+
+
+def handover(change: Handover) -> Iterator[Line]:
+    yield lapsed(change.lapsed)
+    if change.switched:
+        players = listed(shortened(list(map(user, change.switched)), 500))
+        yield (
+            f"{players}: your active character here is another one now. `/character list` "
+            "shows which."
+        )
 
 
 def started(link: Link, storyteller_id: int) -> Card:
     return Card(
         [
-            started_line(link.game, storyteller_id, f"in {_place(link.place)}"),
+            started_line(link.game, storyteller_id, f"in {place(link.place)}"),
             f"Bank: {link.game.bank}",
-            Footnote("Players: /character create, or just /roll 6. Storyteller: /help."),
+            *handover(link.handover),
+            Footnote("Players can type /roll 6 at once. Storytellers: see /help topic:storyteller"),
         ]
     )
 
 
 def linked(link: Link) -> Card:
-    instead = f", in place of {_name(link.other)}" if link.other else ""
-    return Card([f"{_name(link.game)} is now played in {_place(link.place)}{instead}."])
+    instead = f", in place of {phrases.name(link.other)}" if link.other else ""
+    said = f"{phrases.name(link.game)} is now played in {place(link.place)}{instead}."
+    return Card([said, *handover(link.handover)])
+
+
+def confirm_unlink(coverage: Coverage) -> Card:
+    assert coverage.linked is not None
+    assert coverage.outer is not None
+    question = (
+        f"Unlink {phrases.name(coverage.linked)} from {place(coverage.place)}? The place would go "
+        f"to {phrases.name(coverage.outer)}, which you do not run. So you could not link it again "
+        "without the Manage Server permission."
+    )
+    return notices.confirm(
+        question, "Unlink", Press.UNLINK.id(coverage.linked.id, coverage.place.kind)
+    )
 
 
 def unlinked(link: Link) -> Card:
-    now = f"Rolls here count for {_name(link.other)}." if link.other else "No game is linked here."
-    return Card([f"{_name(link.game)} is unlinked from {_place(link.place)}. {now}"])
+    other = link.other
+    now = f"Rolls here count for {phrases.name(other)}." if other else "No game is linked here now."
+    said = f"{phrases.name(link.game)} is unlinked from {place(link.place)}. {now}"
+    return Card([said, *handover(link.handover)])
 
 
-def overview(found: Overview) -> Card:
-    roster = [
-        dotted(
-            f"**{escape(character.name)}**",
-            phrases.willpower(character) if character.max_willpower else None,
-            "NPC" if character.npc else None,
-            user(character.user_id),
-        )
-        for character in found.roster
-    ]
-    storytellers = ", ".join(shortened(list(map(user, found.storytellers)), 200))
-    title = "Storytellers" if len(found.storytellers) > 1 else "Storyteller"
-    still_open = (
-        counted(found.open_calls, "call"),
-        counted(found.open_complications, "complication"),
-    )
-    lines = [
-        heading(escape(found.game.name)),
-        f"{title}: {storytellers or 'none. A manager can use `/game storyteller add`'}",
-        f"Played in {', '.join(shortened(list(map(_place, found.places)), 250))}",
-        f"Bank: {found.game.bank}",
-        f"Open: {', '.join(still_open)}",
-        *(shortened([f"- {line}" for line in roster], 1200) or [aside("No characters yet.")]),
-    ]
-    return Card(lines, private=True)
+def renamed(before: Game, after: Game) -> Card:
+    return Card([f"{phrases.name(before)} is now called {phrases.name(after)}."])
 
 
 def confirm_end(game: Game) -> Card:
     question = (
-        f"End {_name(game)}? Its pushes, calls and complications close, and its places and "
-        "characters are freed. `/game export` still gives its records."
+        f"End {phrases.name(game)}? Its pushes, calls and complications close, and its places and "
+        "its players' characters are set free. This cannot be undone.\n"
+        "`/game export` will still give its rolls, ledgers and NPCs, but no longer the players' "
+        "sheets or Willpower. To move the campaign elsewhere, export it before you end it."
     )
     return notices.confirm(question, "End the game", Press.END_GAME.id(game.id))
 
 
-def ended(game: Game) -> Reply:
-    return notices.settled("The game has ended.", Card([f"{_name(game)} has ended."]))
+def ended(game: Game, change: Handover) -> Reply:
+    said = Card([f"{phrases.name(game)} has ended.", *handover(change)])
+    return notices.settled("The game has ended.", said)
 
 
-def staffed(game: Game, user_id: int, *, added: bool) -> Card:
-    return Card(
-        [f"{user(user_id)} is {'now' if added else 'no longer'} a Storyteller of {_name(game)}."]
-    )
+def storyteller_added(game: Game, user_id: int) -> Card:
+    return Card([f"{user(user_id)} is now a Storyteller of {phrases.name(game)}."])
 
 
-def _setting(rules: HouseRules, setting: Setting) -> str:
-    changed = "" if rules.is_default(setting.name) else " (changed)"
-    return f"`{setting.name}`: **{escape(rules.shown(setting.name))}**{changed}"
+def storyteller_removed(game: Game, lost_active: bool, user_id: int) -> Card:
+    lost = "Their active character stays with the game. `/character list` shows who is active now."
+    said = f"{user(user_id)} is no longer a Storyteller of {phrases.name(game)}."
+    return Card([said, lost if lost_active else None])
+
+
+def setting_line(rules: HouseRules, name: str) -> str:
+    changed = "" if rules.is_default(name) else " (changed)"
+    return f"`{name}`: **{escape(rules.shown(name))}**{changed}"
 
 
 def house_rules(game: Game | None, rules: HouseRules) -> Card:
     lines = [heading(f"House rules of {escape(game.name)}" if game else "House rules")]
     for setting in SETTINGS.values():
-        lines += [_setting(rules, setting), quoted(setting.meaning)]
+        lines += [setting_line(rules, setting.name), quoted(escape(setting.meaning))]
     note = Footnote(
-        "Unless changed, these are Tenfold's defaults, not the rule texts' own. "
-        "A Storyteller changes one with the setting and value options."
+        "The rule texts leave these open, so they start as Tenfold's own defaults. A Storyteller "
+        "changes one like this: /game rules setting:pool_cap value:8"
     )
     return Card([*lines, note], private=True)
 
 
 def house_rule(rules: HouseRules, setting: Setting) -> Card:
     examples = [code(example) for example in setting.examples]
-    lines = [_setting(rules, setting), setting.meaning, "For example:", *examples]
+    lines = [setting_line(rules, setting.name), escape(setting.meaning), "For example:", *examples]
     return Card([*lines, Footnote(f"The value {RESET} resets it.")], private=True)
 
 
 def house_rule_changed(game: Game, setting: Setting) -> Card:
+    kept = "Earlier rolls and calls keep the rules that they were made under."
     return Card(
         [
-            f"House rule in {_name(game)}",
-            _setting(game.rules, setting),
-            Footnote(
-                f"{setting.meaning}. Earlier rolls and calls keep the rules they were made under."
-            ),
+            f"A house rule of {phrases.name(game)} has changed.",
+            setting_line(game.rules, setting.name),
+            Footnote(f"{setting.meaning}. {kept}"),
         ]
     )

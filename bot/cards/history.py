@@ -1,118 +1,172 @@
 """The log, open complications, and a scene's recap."""
 
-from bot.cards import faces, phrases, rolls
-from bot.cards.markup import ago, clip, dotted, escape, heading, how_many_fit, quoted, shortened
-from bot.cards.model import Button, Card, Footnote, Press, Style, Tone
-from bot.play.history import Complications, Page, Recap
+from bot.cards import calls, faces, games, paging, phrases, rolled, rolls
+from bot.cards.markup import (
+    ago,
+    aside,
+    clip,
+    dotted,
+    escape,
+    heading,
+    how_many_fit,
+    linked,
+    quoted,
+    user,
+)
+from bot.cards.model import Button, Card, Footnote, Menu, Option, Tone
+from bot.cards.presses import Press
+from bot.play.history import Complications, Logged, LoggedEvent, LoggedRoll, Page, Recap
 from rules import Action
 from rules.text import counted
+from storage.events import Event, EventKind
 from storage.records import Roll
 
 
-def _link(roll: Roll) -> str | None:
-    if roll.message_id is None:
-        # Without `unshown`, the bot stopped before it could note whether its reply arrived.
-        return "**not shown**" if roll.unshown else "may not have been shown"
-    if roll.secret:
+def _whereabouts(item: LoggedRoll) -> str | None:
+    if item.link.unshown:
+        return "**not shown**"
+    if item.roll.stamp.user_id is None:  # a forgotten player's cards are not linked
         return None
-    server = "@me" if roll.server_id == roll.stamp.user_id else roll.server_id
-    return (
-        f"[card](https://discord.com/channels/{server}/{roll.stamp.channel_id}/{roll.message_id})"
-    )
+    if item.link.message_id is None:  # the bot stopped before it could note its reply
+        return "may not have been shown"
+    return None if item.roll.secret else linked("card", item.link)
 
 
-def _logged(roll: Roll) -> str:
-    result = roll.result
-    graded = dotted("**Void**" if roll.voided else None, phrases.graded(roll))
-    lines = [graded, faces.dice_line(result).plain]
+def _logged_roll(item: LoggedRoll) -> str:
+    roll, result = item.roll, item.roll.result
+    lines = [
+        dotted("**Void**" if roll.voided else None, phrases.graded(roll)),
+        faces.dice_line(result).plain,
+    ]
     # A Storyteller reads a secret roll here and nowhere else, so it is given in full.
-    if (roll.secret or roll.unshown) and isinstance(result, Action):
-        lines += rolls.matches(roll, result)
+    if (roll.secret or item.link.unshown) and isinstance(result, Action):
+        lines += rolls.high_matches(roll, result)
+        lines += (f"Low match: {phrases.match(match)}" for match in result.low_matches)
+    elif used := roll.used_opening:
+        lines.append(f"Talent used: {phrases.opening(used)}")
     details = dotted(
         f"#{roll.id}",
-        phrases.stakes(roll.stakes, roll.price),
+        escape(clip(phrases.pool_of(roll), 400)),
+        f"against #{roll.against_id}" if roll.against_id else None,
+        phrases.stakes_of(roll),
+        f"Price: {escape(roll.price)}" if roll.price else None,
         counted(roll.complications, "complication") if roll.complications else None,
         counted(roll.points, "point") if roll.points else None,
         "amended" if roll.amended else None,
         "secret" if roll.secret else None,
         ago(roll.stamp.at),
-        _link(roll),
+        _whereabouts(item),
     )
     return f"{phrases.headline(roll)}\n{quoted(*lines, details)}"
 
 
-def log(page: Page) -> Card:
-    entries = list(map(_logged, page.rolls))
-    shown = page.rolls[: how_many_fit(entries, 1850)]
-    buttons = [
-        Button(f"Push #{roll.id}: 1 Willpower", Press.LOG_PUSH.id(roll.id, rolls.next_push(roll)))
-        for roll in shown
-        if roll in page.pushable
-    ]
-    if not page.first:
-        buttons.append(Button("Newest", Press.LOG_PAGE.id(page.character_id, None), Style.QUIET))
-    if page.more or len(shown) < len(page.rolls):
-        older = Press.LOG_PAGE.id(page.character_id, shown[-1].id)
-        buttons.append(Button("Older", older, Style.QUIET))
-    title = f"Log of {escape(page.game.name)}" if page.game else "Your rolls"
-    return Card(
-        [heading(title), *(entries[: len(shown)] or ["No rolls yet."])],
-        buttons=buttons,
-        private=True,
+def _told(event: Event) -> str:
+    """One event in a sentence, with its text."""
+    who = f"**{escape(event.character_name)}**" if event.character_name else "A character"
+    amount, name = event.amount or 0, f" **{escape(event.name)}**" if event.name else ""
+    said = {
+        EventKind.ESCALATION: f"**Escalation** for {counted(amount, 'point')}",
+        EventKind.WILLPOWER_SPENT: f"{who} spends {amount} Willpower",
+        EventKind.COMPLICATION: f"**Complication** from #{event.roll_id}",
+        EventKind.CONDITION_ADDED: f"{who} takes the Condition{name}"
+        + (f" ({phrases.dice_change(amount)})" if amount else ""),
+        EventKind.CONDITION_CLEARED: f"{who} is free of the Condition{name}",
+    }[event.kind]
+    return f"{said}: {escape(event.text)}" if event.text else said
+
+
+def _logged_event(item: LoggedEvent) -> str:
+    event, call = item.event, item.call
+    if call is None or item.link is None:
+        remarks = ("its roll is void" if event.voided else None, "hidden" if event.hidden else None)
+        by = user(event.stamp.user_id) if event.stamp.user_id else None
+        return f"{_told(event)}\n{quoted(dotted(*remarks, by, ago(event.stamp.at)))}"
+    details = dotted(
+        escape(clip(phrases.pool(call.pool), 200)) if call.pool else None,
+        phrases.stakes(call.stakes),
+        f"Price: {escape(call.price)}" if call.price else None,
+        ago(event.stamp.at),
+        linked("card", item.link) if item.link.message_id else None,
     )
+    return f"{dotted(calls.opening_line(call), escape(call.intent or ''))}\n{quoted(details)}"
 
 
-def _brief(roll: Roll) -> str:
-    return dotted(f"**{phrases.roller(roll)}**", escape(clip(roll.intent or "", 60)))
+def _logged(item: Logged) -> str:
+    return _logged_roll(item) if isinstance(item, LoggedRoll) else _logged_event(item)
+
+
+def log(page: Page) -> Card:
+    entries = [_logged(item) for _, item in page.items]
+    shown = page.items[: how_many_fit(entries, 1800)]
+    whose = page.character.id if page.character else None
+    buttons = paging.newest_and_older(
+        None if page.first else Press.LOG_PAGE.id(whose, None),
+        Press.LOG_PAGE.id(whose, *shown[-1][0]) if page.more or len(shown) < len(entries) else None,
+    )
+    pushes = [
+        (
+            f"Push #{item.roll.id}: 1 Willpower",
+            Press.LOG_PUSH.id(item.roll.id, rolled.next_push(item.roll)),
+        )
+        for _, item in shown
+        if isinstance(item, LoggedRoll) and item.pushable
+    ]
+    menu = None
+    if len(pushes) + len(buttons) <= 5:  # one row
+        buttons = [*(Button(*push) for push in pushes), *buttons]
+    else:
+        menu = Menu("Push a roll", [Option(*push) for push in pushes])
+    title = f"Log of {escape(page.game.name)}" if page.game else "Your rolls"
+    lines = [
+        heading(f"{title}: only {escape(page.character.name)}" if page.character else title),
+        *(entries[: len(shown)] or ["No rolls yet."]),
+    ]
+    return Card(lines, buttons=buttons, menu=menu, private=True)
 
 
 def complications(found: Complications) -> Card:
     lines = [
         dotted(
-            f"`#{roll.id}` {roll.open_complications} from {_brief(roll)}",
+            f"Roll #{roll.id} has {roll.open_complications}: {phrases.headline(roll, 40)}",
             "secret" if roll.secret else None,
             ago(roll.stamp.at),
         )
         for roll in found.rolls
     ]
-    lines = lines[: how_many_fit(lines, 1700)]
-    unlisted = found.total - sum(roll.open_complications for roll in found.rolls[: len(lines)])
-    return Card(
-        [
-            heading(counted(found.total, "open complication")),
-            *lines,
-            f"and {unlisted:,} more" if unlisted else None,
-            Footnote("Each 1 on a /roll allows one. Storytellers: /complication use."),
-        ],
-        Tone.PRESSURE,
-        private=True,
+    buttons = paging.newest_and_older(
+        None if found.first else Press.COMPLICATIONS_PAGE.id(None),
+        Press.COMPLICATIONS_PAGE.id(found.rolls[-1].id) if found.more else None,
+    )
+    note = "Each 1 on a /roll lets a Storyteller bring in one complication, with /complication use."
+    title = heading(counted(found.total, "open complication"))
+    return Card([title, *lines, Footnote(note)], Tone.PRESSURE, buttons, private=True)
+
+
+def _moment(item: Roll | Event) -> str:
+    if isinstance(item, Event):
+        return f"- {_told(item)}"
+    used = item.used_opening
+    return "- " + dotted(
+        phrases.headline(item, 80),
+        escape(item.outcome),
+        f"paid the price: {escape(clip(item.price, 80))}"
+        if item.price and item.price_applies
+        else None,
+        f"used {escape(used.talent.name)}" if used else None,
     )
 
 
 def recap(scene: Recap) -> Card:
-    moments = [f"- {dotted(_brief(roll), escape(roll.outcome))}" for roll in scene.latest]
-    lapsed = [
-        counted(number, what)
-        for number, what in ((scene.complications, "unused complication"), (scene.calls, "call"))
-        if number
-    ]
+    earlier, points = scene.all_moments - len(scene.moments), scene.points
+    closed = games.lapsed(scene.lapsed)
     lines = [
         heading("The scene ends"),
-        *shortened(moments, total=scene.rolls),
-        "" if moments else None,
-        f"{counted(scene.rolls, 'roll')}, {counted(scene.pushes, 'push', 'pushes')}",
-        f"{counted(scene.gained, 'point')} in, {scene.lost} out. Bank: {scene.game.bank}",
-        Footnote(f"Now closed: {', '.join(['open pushes', *lapsed])}."),
+        aside(f"After {counted(earlier, 'earlier moment')}, which /log has:") if earlier else None,
+        *map(_moment, scene.moments),
+        "" if scene.moments else None,
+        f"{counted(scene.rolls, 'roll')} and {counted(scene.pushes, 'push', 'pushes')}.",
+        f"The bank gained {counted(points.gained, 'point')}, and {points.spent} "
+        f"{'was' if points.spent == 1 else 'were'} spent. Bank: {scene.game.bank}",
+        Footnote(closed) if closed else None,
     ]
     return Card(lines)
-
-
-def suggestion(roll: Roll) -> str:
-    """Not markdown. It starts with the roll's number, so it works when it is pasted."""
-    secret = "secret" if roll.secret else None
-    return clip(
-        dotted(
-            f"#{roll.id}", secret, roll.character_name, roll.outcome, roll.intent or str(roll.pool)
-        ),
-        100,
-    )

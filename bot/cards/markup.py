@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 
 from rules.text import tidy
+from storage.message_links import MessageLink
 
 # Everything that could begin markup, a mention, an emoji, a link or a list.
 _ACTIVE = re.compile(r"[\\*_~|`\[\]<>#@]|:(?=\S)|^[-+]|(?<=\d)[.)](?= )")
 _LIST_NUMBER = re.compile(r"\d+")
 
+GRID_WIDTH = 26
+"""The characters of a code block that a phone 360 pixels wide shows in a card."""
 LIST_ROOM = 1300
 """What one list may take of a message's 2,000 characters."""
 
@@ -54,6 +57,20 @@ def user(user_id: int | None) -> str:
     return f"<@{user_id}>" if user_id else "A forgotten player"
 
 
+def linked(text: str, link: MessageLink) -> str:
+    """The text as a link to a card, if its message is known."""
+    if link.message_id is None:
+        return text
+    server = link.server_id if link.on_a_server else "@me"
+    return f"[{text}](https://discord.com/channels/{server}/{link.channel_id}/{link.message_id})"
+
+
+def listed(items: Sequence[str], word: str = "and") -> str:
+    """`a, b and c`."""
+    *most, last = items
+    return f"{', '.join(most)} {word} {last}" if most else last
+
+
 def ago(at: int) -> str:
     return f"<t:{at}:R>"
 
@@ -77,8 +94,16 @@ def shortened(items: Sequence[str], room: int = LIST_ROOM, total: int | None = N
 
 
 def grid(rows: Sequence[Sequence[str]]) -> str:
-    """A table in a code block, which is Discord's only way to align. Not for users' text."""
+    """A table in a code block, which is Discord's only way to align. Not for users' text.
+
+    One that is too wide for a phone becomes two, each with the first column.
+    """
+    rows = [["100" if cell == "100.00" else cell for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    if sum(widths) + len(widths) - 1 > GRID_WIDTH and len(widths) > 2:
+        cut = len(widths) // 2 + 1
+        left, right = [row[:cut] for row in rows], [[row[0], *row[cut:]] for row in rows]
+        return f"{grid(left)}\n{grid(right)}"
     lines = (
         " ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
     )

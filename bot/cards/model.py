@@ -1,11 +1,15 @@
 """What a reply is made of."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
 from typing import TypeAlias
 
 from bot.export.files import File
+from storage.message_links import CardRef
+
+MOST_CHOICES = 25
+"""In one of Discord's menus."""
 
 
 class Tone(IntEnum):
@@ -20,29 +24,6 @@ class Tone(IntEnum):
     MUTED = 0x80848E
 
 
-class Press(StrEnum):
-    """What a button or a form does. Old messages hold these words, so they can never change."""
-
-    PUSH = "push"
-    LOG_PUSH = "logpush"
-    LOG_PAGE = "log"
-    BANK_ROLL = "claim"
-    ANSWER = "answer"
-    ANSWER_FORM = "answerform"
-    HELP = "help"
-    EDIT_FORM = "edit"
-    VOID_FORM = "void"
-    AMEND_FORM = "amend"
-    DELETE = "delete"
-    END_GAME = "endgame"
-    FORGET = "forget"
-    CANCEL = "cancel"
-
-    def id(self, *numbers: int | None) -> str:
-        """All of a button's state is in its id, so it outlives the process. None is written 0."""
-        return ":".join([self.value, *(str(number or 0) for number in numbers)])
-
-
 class Style(StrEnum):
     MAIN = "primary"
     QUIET = "secondary"
@@ -54,6 +35,21 @@ class Button:
     label: str
     id: str
     style: Style = Style.MAIN
+
+
+@dataclass(frozen=True)
+class Option:
+    """One line of a menu. Choosing it is the same as pressing a button with its id."""
+
+    label: str
+    id: str
+    description: str | None = None
+
+
+@dataclass(frozen=True)
+class Menu:
+    prompt: str
+    options: Sequence[Option]
 
 
 @dataclass(frozen=True)
@@ -95,6 +91,8 @@ Line: TypeAlias = str | Art | Footnote | None
 
 @dataclass(frozen=True)
 class Card:
+    """One reply, before it is fitted to Discord's limits."""
+
     lines: Sequence[Line]
     """Discord markdown, with users' text already escaped. None is skipped."""
     tone: Tone | None = Tone.NEUTRAL
@@ -104,32 +102,32 @@ class Card:
     ping: int | None = None
     chart: Chart | None = None
     file: File | None = None
-    roll_id: int | None = None
-    """The roll whose card this is."""
+    menu: Menu | None = None
+    ref: CardRef | None = None
+    """What it shows, if it is to be kept current."""
+    updated_at: int | None = None
 
     def without_chart(self) -> "Card":
         return replace(self, chart=None, file=None) if self.chart else self
 
 
 @dataclass(frozen=True)
-class Edit:
-    """An older message to bring up to date, if Discord allows it."""
-
-    channel_id: int
-    message_id: int
-    card: Card
-
-
-@dataclass(frozen=True)
 class Reply:
+    """Several messages in answer to one request."""
+
     cards: Sequence[Card] = ()
     update: Card | None = None
     """Replaces the message whose button was pressed."""
-    edits: Sequence[Edit] = ()
+    depends_on: CardRef | None = None
+    """An older card that should follow. The user is told if it cannot be edited."""
+    needs_edits: bool = False
+    """Whether to warn the user if the bot will be unable to edit its cards here."""
 
 
 @dataclass(frozen=True)
 class Field:
+    """A form's text box, or with `choices`, its list to pick from."""
+
     name: str
     label: str
     hint: str | None = None
@@ -137,7 +135,9 @@ class Field:
     required: bool = True
     long: bool = False
     max_length: int | None = None
-    choices: Sequence[str] = ()
+    choices: Mapping[str, str] = field(default_factory=dict)
+    """Labels, by their values."""
+    description: str | None = None
 
 
 @dataclass(frozen=True)

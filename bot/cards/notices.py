@@ -1,26 +1,45 @@
 """Refusals, failures and confirmations."""
 
-from bot.cards.markup import aside, clip, code, escape
-from bot.cards.model import Button, Card, Line, Press, Reply, Style, Tone
+from collections.abc import Iterable, Sequence
+
+from bot.cards.markup import aside, clip, code, escape, user
+from bot.cards.model import Button, Card, Line, Menu, Reply, Style, Tone
+from bot.cards.presses import Press
+from bot.play.refusals import SomeoneElses
 from rules import Refusal
 
 
 def refusal(refused: Refusal) -> Card:
     examples = " or ".join(code(clip(example, 320)) for example in refused.examples)
-    lines = [escape(clip(refused.message, 600)), f"Try {examples}" if examples else None]
+    said = escape(clip(refused.message, 900))
+    if isinstance(refused, SomeoneElses):
+        whose = f"belongs to {user(refused.owner_id)}" if refused.owner_id else "has no player yet"
+        said = f"**{escape(refused.name)}** {whose}. {said}"
+    return Card([said, f"Try {examples}" if examples else None], Tone.MUTED, private=True)
+
+
+def refusal_keeping(refused: Refusal, typed: Iterable[str]) -> Card:
+    """Discord closes a form whatever the answer, so what was typed into it is handed back."""
+    kept = [escape(line) for text in typed for line in text.splitlines()]
+    lines = [*refusal(refused).lines, *([aside("What you wrote:"), *kept] if kept else ())]
     return Card(lines, Tone.MUTED, private=True)
 
 
-def refusal_keeping(refused: Refusal, typed: str) -> Card:
-    """Discord closes a form whatever the answer, so what was typed into it is handed back."""
-    kept = [escape(line) for line in typed.splitlines()]
-    return Card(
-        [*refusal(refused).lines, aside("What you wrote:"), *kept], Tone.MUTED, private=True
+def not_joined(invite: str) -> str:
+    """For a server where Tenfold's commands were added without its bot user."""
+    return (
+        "Tenfold was added to this server without its bot user. So it cannot tell which category "
+        "a thread is in, and it cannot update its older cards. Someone with the Manage Server "
+        f"permission can fix that by opening [this invite link](<{invite}>)."
     )
 
 
 def note(*lines: Line) -> Card:
     return Card(lines, None, private=True)
+
+
+def choice(question: str, menu: Menu, buttons: Sequence[Button] = ()) -> Card:
+    return Card([question], None, buttons, private=True, menu=menu)
 
 
 def confirm(question: str, label: str, press: str) -> Card:
@@ -45,4 +64,16 @@ FAILED_AFTER_SAVING = note(
 RESTARTING = note("Tenfold is restarting. Nothing was rolled or changed: try again in a moment.")
 FORM_TOO_LATE = note("The form took too long to open. Please try again.")
 RESULT_FOLLOWS = note("That took a moment. The result follows.")
-UPLOAD_FAILED = note("Discord refused a file, so this is incomplete. Please try again.")
+WORKING = note("Tenfold is working on that. The result will appear here when it is ready.")
+UPLOAD_FAILED = note(
+    "Discord refused a file, so this is incomplete. If Tenfold lacks the Attach Files permission "
+    "here, ask in another channel. Otherwise, please try again."
+)
+CARD_STAYS = note(
+    "That is stored, but Discord would not let Tenfold edit the old card, which still shows the "
+    "roll as it was. If the card is in a private channel, let Tenfold into that channel."
+)
+CANNOT_VIEW = (
+    "Tenfold cannot view this channel. Rolls work, but it can update an older card or a board "
+    "only when someone presses one of its buttons. To fix that, let Tenfold into the channel."
+)

@@ -1,24 +1,23 @@
-"""Odds, as figures and as a chart. The tables are narrow enough for a phone."""
+"""The odds of one pool, as figures and as a chart."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from bot.cards import phrases
-from bot.cards.markup import aside, clip, dotted, escape, folded, grid, heading
+from bot.cards.markup import aside, clip, dotted, escape, grid, heading
 from bot.cards.model import Bars, Card, Chart, Footnote, Line
-from rules import ActionOdds, Outcome, Pool, Quality, RollOdds, Row
+from bot.play.odds import Asked
+from rules import ActionOdds, HouseRules, Outcome, Quality, RollOdds, Row
+from rules.house import SETTINGS
 from rules.odds import decimals, percent
 from rules.resolution import as_rolled
-from rules.stakes import DIFFICULTIES
 from rules.text import counted
 
-Rows = list[list[str]]
-
-_OUTCOMES = [outcome.name.title() for outcome in Outcome]
-_ROWS = {Row.PAIR: "Pair", Row.TRIPLE: "Triple", Row.FOUR: "Four+"}
+OUTCOMES = [outcome.name.title() for outcome in Outcome]
+ROWS = {Row.PAIR: "Pair", Row.TRIPLE: "Triple", Row.FOUR: "Four+"}
 
 
-def _bars(chances: Iterable[Fraction]) -> list[float]:
+def bars(chances: Iterable[Fraction]) -> list[float]:
     return [float(chance * 100) for chance in chances]
 
 
@@ -26,158 +25,138 @@ def _said(labels: Iterable[str], chances: Iterable[Fraction]) -> str:
     return ", ".join(f"{name} {percent(p)}%" for name, p in zip(labels, chances, strict=True))
 
 
-def roll(pool: Pool, odds: Sequence[RollOdds]) -> Card:
+def _chance(chance: Fraction) -> str:
+    return escape(f"{percent(chance)}%")
+
+
+def _sized(asked: Asked, dice: int) -> str:
+    pool = asked.pool
+    is_plain = pool.is_count and pool.size == dice
+    return dotted(
+        escape(clip(phrases.pool(pool), 600)), None if is_plain else as_rolled(pool.size, dice)
+    )
+
+
+def _whose(asked: Asked) -> Line:
+    return Footnote(f"This uses the sheet of {asked.sheet_of}.") if asked.sheet_of else None
+
+
+def roll(asked: Asked, odds: Sequence[RollOdds]) -> Card:
     """`odds` holds the pool as it is, then with each point of Willpower."""
     plain, pushed = odds[0], odds[1]
     lines: list[Line] = [
-        dotted(_sized(pool, plain.dice), f"Difficulty {plain.difficulty}"),
-        heading(f"{percent(1 - plain.outcomes[Outcome.FAILURE])}% to succeed"),
+        dotted(_sized(asked, plain.dice), f"Difficulty {plain.difficulty}"),
+        heading(f"{_chance(1 - plain.outcomes[Outcome.FAILURE])} to succeed"),
         grid(
             [
                 ["%", "As is", "Pushed"],
                 *(
                     [label, percent(plain.outcomes[o]), percent(pushed.outcomes[o])]
-                    for label, o in zip(_OUTCOMES, Outcome, strict=True)
+                    for label, o in zip(OUTCOMES, Outcome, strict=True)
                 ),
-                ["Complication", percent(plain.complication), percent(pushed.complication)],
+                ["Any 1", percent(plain.complication), percent(pushed.complication)],
             ]
         ),
         *(
-            f"With {points} Willpower: {percent(1 - more.outcomes[Outcome.FAILURE])}% to succeed"
+            f"With {points} Willpower: {_chance(1 - more.outcomes[Outcome.FAILURE])} to succeed"
             for points, more in enumerate(odds[1:], 1)
         ),
         Footnote(
-            f"Complications to expect: {decimals(plain.mean_complications)}, "
-            f"or {decimals(pushed.mean_complications)} pushed."
+            f"Each 1 is a complication. Expect {decimals(plain.mean_complications)} on average, "
+            f"or {decimals(pushed.mean_complications)} with a push."
         ),
+        _whose(asked),
     ]
     series = [
-        ("As is", _bars(plain.outcomes.values())),
-        ("With 1 Willpower", _bars(pushed.outcomes.values())),
+        ("As is", bars(plain.outcomes.values())),
+        ("With 1 Willpower", bars(pushed.outcomes.values())),
     ]
     title = f"{counted(plain.dice, 'die', 'dice')} against difficulty {plain.difficulty}"
-    alt = f"Bar chart. {title}: {_said(_OUTCOMES, plain.outcomes.values())}."
-    return Card(lines, private=True, chart=Chart(alt, [Bars(title, _OUTCOMES, series)]))
+    alt = f"Bar chart. {title}: {_said(OUTCOMES, plain.outcomes.values())}."
+    return Card(lines, private=True, chart=Chart(alt, [Bars(title, OUTCOMES, series)]))
 
 
-def _sized(pool: Pool, dice: int) -> str:
-    is_plain = pool.is_count and pool.size == dice
-    return dotted(phrases.pool(pool), None if is_plain else as_rolled(pool.size, dice))
-
-
-def action(pool: Pool, odds: ActionOdds) -> Card:
-    strongest = [
-        [label, *(percent(odds.strongest[row, quality]) for quality in Quality)]
-        for row, label in _ROWS.items()
+def action(asked: Asked, compared: Sequence[tuple[HouseRules, ActionOdds]]) -> Card:
+    """`compared` holds the odds under the rules here, and perhaps under changed ones."""
+    (house, odds), *changed = compared
+    lines = [
+        heading(_sized(asked, odds.dice)),
+        *(_beside(house, odds, *changed[0]) if changed else _alone(odds)),
+        _whose(asked),
     ]
-    lines: list[Line] = [
-        heading(_sized(pool, odds.dice)),
-        *(f"**{percent(chance)}%** {escape(band.name)}" for band, chance in odds.bands.items()),
-        f"High match {percent(odds.high_match)}% · Low match {percent(odds.low_match)}% · "
-        f"Both {percent(odds.both_matches)}%",
-        f"Storyteller gains points {percent(odds.any_points)}% of the time, "
-        f"{decimals(odds.mean_points)} a roll on average",
-    ]
-    if odds.high_match:
-        qualities = [quality.label.title() for quality in Quality]
-        lines += [aside("The strongest high match"), grid([["%", *qualities], *strongest])]
-    names = _band_labels(odds)
-    title = as_rolled(pool.size, odds.dice)
-    events = [odds.high_match, odds.low_match, odds.any_points]
-    panels = [
-        Bars(title, names, [("", _bars(odds.bands.values()))]),
-        Bars(
-            "Matches and points", ["High match", "Low match", "Any points"], [("", _bars(events))]
-        ),
-    ]
+    title, names = as_rolled(asked.pool.size, odds.dice), band_labels(odds)
+    series = ["Now", "What if"] if changed else [""]
+    both = [(name, each) for name, (_, each) in zip(series, compared, strict=True)]
+    outcomes = [(name, bars(each.bands.values())) for name, each in both]
+    if all(list(each.bands) == list(odds.bands) for _, each in both):
+        panels = [Bars(title, names, outcomes)]
+    else:
+        panels = [
+            Bars(name, band_labels(each), [("", bars(each.bands.values()))]) for name, each in both
+        ]
+    events = [(name, bars([o.high_match, o.low_match, o.any_points])) for name, o in both]
+    panels.append(Bars("Matches and points", ["High match", "Low match", "Any points"], events))
     alt = f"Bar chart. {title}: {_said(names, odds.bands.values())}."
     return Card(lines, private=True, chart=Chart(alt, panels))
 
 
-def _band_labels(odds: ActionOdds) -> list[str]:
-    return [f"{band.span} {clip(band.name, 24)}" for band in odds.bands]
-
-
-def roll_rows(odds: Sequence[RollOdds]) -> Rows:
-    body = ([str(one.dice), *map(percent, one.outcomes.values())] for one in odds)
-    return [["Dice", "Fail", "Bare", "Comf.", "Exc."], *body]
-
-
-def complication_rows(odds: Sequence[RollOdds]) -> Rows:
-    return [["Dice", "Any 1"], *([str(one.dice), percent(one.complication)] for one in odds)]
-
-
-def roll_table(by_difficulty: Sequence[Sequence[RollOdds]]) -> Card:
-    lines: list[Line] = [heading("Core Roll odds, in percent")]
-    panels = []
-    for word, odds in zip(DIFFICULTIES, by_difficulty, strict=True):
-        title = f"Difficulty {odds[0].difficulty}, {word}"
-        lines += [f"**{title}**", grid(roll_rows(odds))]
-        series = [
-            (label, _bars(one.outcomes[outcome] for one in odds))
-            for label, outcome in zip(_OUTCOMES, Outcome, strict=True)
-        ]
-        panels.append(Bars(title, [str(one.dice) for one in odds], series, stacked=True))
-    lines += [
-        "**Complications**",
-        grid(folded(complication_rows(by_difficulty[0]))),
-        Footnote("Failure, then bare, comfortable and exceptional success. Willpower adds 3 dice."),
-    ]
-    alt = "Stacked bar charts of the four outcomes for 1 to 10 dice, at difficulties 1, 2 and 3."
-    return Card(lines, private=True, chart=Chart(alt, panels))
-
-
-def action_rows(odds: Sequence[ActionOdds]) -> dict[str, Rows]:
-    """Each table by its title. `odds` starts at a pool of 1."""
-
-    def table(header: Iterable[str], cells: Iterable[Iterable[str]]) -> Rows:
-        return [["Pool", *header], *([str(n), *row] for n, row in enumerate(cells, 1))]
-
-    return {
-        "Outcome, by highest die": table(
-            (band.span for band in odds[0].bands), (map(percent, o.bands.values()) for o in odds)
-        ),
-        "Strongest high match, by row": table(
-            [*_ROWS.values(), "Any"],
-            ([*(percent(o.with_row(row)) for row in Row), percent(o.high_match)] for o in odds),
-        ),
-        "Strongest high match, by quality": table(
-            (quality.label.title() for quality in Quality),
-            ((percent(o.with_quality(quality)) for quality in Quality) for o in odds),
-        ),
-        "Low matches, and mean points": table(
-            ["Low", "Both", "Points"],
-            (
-                [percent(o.low_match), percent(o.both_matches), decimals(o.mean_points)]
-                for o in odds
-            ),
-        ),
-    }
-
-
-def action_table(odds: Sequence[ActionOdds], strained: ActionOdds) -> Card:
-    bands = list(odds[0].bands)
-    lines: list[Line] = [
-        heading("Core Resolution odds, in percent"),
-        dotted(*(f"`{band.span}` {escape(band.name)}" for band in bands)),
-    ]
-    for title, rows in action_rows(odds).items():
-        lines += [f"**{title}**", grid(rows)]
-    cap = f" Pools are capped at {odds[-1].dice}." if odds[-1].dice < len(odds) else ""
-    lines.append(
-        Footnote(
-            f"Under strain, one die gives a point {percent(strained.any_points)}% of the time.{cap}"
-        )
+def _alone(odds: ActionOdds) -> Iterator[Line]:
+    for band, chance in odds.bands.items():
+        yield f"**{_chance(chance)}** {escape(band.name)}"
+    yield dotted(
+        f"High match {_chance(odds.high_match)}",
+        f"Low match {_chance(odds.low_match)}",
+        f"Both {_chance(odds.both_matches)}",
     )
-    pools = [str(n) for n, _ in enumerate(odds, 1)]
-    outcomes = [
-        (label, _bars(o.bands[band] for o in odds))
-        for label, band in zip(_band_labels(odds[0]), bands, strict=True)
+    yield (
+        f"The Storyteller gains points {_chance(odds.any_points)} of the time, "
+        f"and {decimals(odds.mean_points)} a roll on average."
+    )
+    if odds.high_match:
+        strongest = [
+            [label, *(percent(odds.strongest[row, quality]) for quality in Quality)]
+            for row, label in ROWS.items()
+        ]
+        yield aside("The strongest high match, by its quality")
+        yield grid([["%", "Minor", "Std.", "Strong"], *strongest])
+
+
+def _beside(
+    house: HouseRules, now: ActionOdds, changed: HouseRules, then: ActionOdds
+) -> Iterator[Line]:
+    yield what_if(house, changed)
+    both = now, then
+    spans = {band.span: None for odds in both for band in odds.bands}
+    chances = [{band.span: percent(chance) for band, chance in o.bands.items()} for o in both]
+    rows = [
+        ["Dice", *(str(odds.dice) for odds in both)],
+        *([f"Top {span} %", *(each.get(span, "") for each in chances)] for span in spans),
+        ["High match", *(percent(odds.high_match) for odds in both)],
+        ["Low match", *(percent(odds.low_match) for odds in both)],
+        ["Any points", *(percent(odds.any_points) for odds in both)],
+        ["Avg. points", *(decimals(odds.mean_points) for odds in both)],
     ]
-    matches = [(label, _bars(o.with_row(row) for o in odds)) for row, label in _ROWS.items()]
-    panels = [
-        Bars("Outcome, by pool", pools, outcomes, stacked=True),
-        Bars("Strongest high match, by pool", pools, matches, stacked=True),
+    yield grid([["", "Now", "What if"], *rows])
+    yield band_key(house, changed)
+    yield Footnote("Chances are in percent. The game's own rules have not changed.")
+
+
+def what_if(house: HouseRules, changed: HouseRules) -> str:
+    differences = [
+        f"`{name}` were **{escape(changed.shown(name))}**"
+        for name in SETTINGS
+        if changed.shown(name) != house.shown(name)
     ]
-    alt = "Stacked bar charts of the outcomes and of the strongest high match, for pools 1 to 10."
-    return Card(lines, private=True, chart=Chart(alt, panels))
+    return (
+        f"What if {' and '.join(differences)}?" if differences else "That is the rule here already."
+    )
+
+
+def band_key(*rule_sets: HouseRules) -> str:
+    """What each range of the highest die is called."""
+    bands = dict.fromkeys((band.span, band.name) for rules in rule_sets for band in rules.bands)
+    return dotted(*(f"`{span}` {escape(name)}" for span, name in bands))
+
+
+def band_labels(odds: ActionOdds) -> list[str]:
+    return [f"{band.span} {band.name}" for band in odds.bands]

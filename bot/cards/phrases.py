@@ -2,32 +2,66 @@
 
 from collections.abc import Sequence
 
-from bot.cards.markup import dotted, escape, shortened, user
+from bot.cards.markup import clip, dotted, escape, linked, shortened, user
 from bot.cards.model import Art
-from rules import CoreRoll, Pool, Stakes
+from bot.play.views import Opposed
+from rules import Condition, CoreRoll, Match, Opening, Pool, Row, Stakes
 from rules.text import counted
-from storage.records import Character, Helper, Roll
+from storage.records import Character, Game, Helper, Roll
+
+_NUMBERS = [
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+    "twenty",
+]
+
+
+def name(named: Character | Game) -> str:
+    return f"**{escape(named.name)}**"
 
 
 def willpower(character: Character) -> str:
     return f"Willpower {character.willpower}/{character.max_willpower}"
 
 
-def willpower_track(character: Character) -> Art:
-    track = "●" * character.willpower + "○" * (character.max_willpower - character.willpower)
-    return Art(willpower(character), f"{willpower(character)} {track}")
+def willpower_track(current: int, maximum: int) -> Art:
+    figures = f"Willpower {current}/{maximum}"
+    return Art(figures, f"{figures} {'●' * current}{'○' * (maximum - current)}")
 
 
 def pool(pool: Pool) -> str:
-    return counted(pool.size, "die", "dice") if pool.is_count else escape(str(pool))
+    """Not markdown."""
+    return counted(pool.size, "die", "dice") if pool.is_count else str(pool)
+
+
+def pool_of(roll: Roll) -> str:
+    """Not markdown. Every card takes a roll's pool from here, so none shows an NPC's ratings."""
+    return pool(roll.pool.without_sheet() if roll.npc else roll.pool)
 
 
 def roller(roll: Roll) -> str:
     return escape(roll.character_name) if roll.character_name else user(roll.stamp.user_id)
 
 
-def headline(roll: Roll) -> str:
-    return dotted(f"**{roller(roll)}**", pool(roll.pool), escape(roll.intent or ""))
+def headline(roll: Roll, longest_intent: int = 200) -> str:
+    """Who rolled, and what for."""
+    for_a_player = roll.stand_in and not roll.npc and roll.stamp.user_id
+    by = f" (rolled by {user(roll.stamp.user_id)})" if for_a_player else ""
+    return dotted(f"**{roller(roll)}**{by}", escape(clip(roll.intent or "", longest_intent)))
 
 
 def margin(result: CoreRoll) -> str:
@@ -41,15 +75,65 @@ def graded(roll: Roll) -> str:
     return f"{escape(roll.outcome)}, {detail}"
 
 
-def stakes(stated: Stakes, price: str | None) -> str:
-    """`Dire · Serious: you may lose the relic`."""
-    consequence = stated.consequence.title() if stated.consequence else None
-    if price:
-        consequence = f"{consequence or 'Price'}: {escape(price)}"
-    difficulty = f"Difficulty {stated.difficulty}" if stated.difficulty else None
-    return dotted(difficulty, stated.risk.title() if stated.risk else None, consequence)
+def stakes(stated: Stakes) -> str:
+    """`Difficulty 2`, or `Dire risk · Serious consequence`."""
+    risk = {None: None, "risky": "Risky"}.get(stated.risk, f"{(stated.risk or '').title()} risk")
+    return dotted(
+        f"Difficulty {stated.difficulty}" if stated.difficulty else None,
+        risk,
+        f"{stated.consequence.title()} consequence" if stated.consequence else None,
+    )
+
+
+def stakes_of(roll: Roll) -> str:
+    return f"Difficulty {roll.difficulty}" if roll.difficulty else stakes(roll.stakes)
+
+
+def against(opposed: Opposed) -> str:
+    other = opposed.roll
+    assert isinstance(other.result, CoreRoll)
+    which = linked(f"roll #{other.id}" if other.game_id else "roll", opposed.link)
+    if other.voided:
+        state = "which has since been voided"
+    elif other.result.successes:
+        state = f"which has {counted(other.result.successes, 'success', 'successes')}"
+    else:
+        state = "which has no successes and has failed by itself"
+    return f"Against **{roller(other)}**'s {which}, {state}"
 
 
 def helped_by(helpers: Sequence[Helper]) -> str | None:
     names = [escape(helper.name) if helper.name else user(helper.user_id) for helper in helpers]
-    return f"Helped by {', '.join(shortened(names, 400))}" if names else None
+    return f"Helped by {', '.join(shortened(names, 300))}" if names else None
+
+
+def match(found: Match) -> str:
+    if found.row is Row.FOUR:
+        return f"{_NUMBERS[found.size - Row.FOUR]} {found.face}s"
+    return f"{found.row.label.lower()} of {found.face}s"
+
+
+def opening(used: Opening) -> str:
+    return f"**{escape(used.talent.name)}** ({used.row.label} row, {used.quality.label})"
+
+
+def dice_change(dice: int) -> str:
+    """`-1 die`, `+2 dice`."""
+    return f"{dice:+} {'die' if abs(dice) == 1 else 'dice'}"
+
+
+def condition(held: Condition, *, traits: bool = True) -> str:
+    """`Lamed (-2 dice: Dexterity, Athletics)`."""
+    if not held.dice:
+        return escape(held.name)
+    which = f": {', '.join(shortened(list(map(escape, held.traits)), 80))}"
+    return (
+        f"{escape(held.name)} ({dice_change(held.dice)}{which if traits and held.traits else ''})"
+    )
+
+
+def roll_label(roll: Roll) -> str:
+    """Not markdown. It starts with the roll's number, so it works when it is pasted."""
+    secret = "secret" if roll.secret else None
+    what = roll.intent or pool_of(roll)
+    return clip(dotted(f"#{roll.id}", secret, roll.character_name, roll.outcome, what), 100)

@@ -1,80 +1,108 @@
 """Voids, amendments and complications. Each is a new message: old cards may be out of reach."""
 
-from bot.cards import calls, phrases, rolls
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from bot.cards import call_forms, phrases, pushes, rolls
 from bot.cards.markup import dotted, escape, heading
-from bot.cards.model import Card, Edit, Field, Form, Line, Press, Reply, Tone
+from bot.cards.model import Button, Card, Field, Footnote, Form, Line, Reply, Style, Tone
+from bot.cards.presses import Press
 from bot.play.rulings import Ruled
-from rules import Consequence, Risk, System, limits
+from rules import Stakes, System, limits
 from rules.house import HIGHEST_DIFFICULTY
 from rules.text import counted
+from storage.message_links import CardKind, CardRef
 from storage.records import Roll
 
 
-def _announced(ruled: Ruled, lines: list[Line], tone: Tone) -> Reply:
-    roll = ruled.view.roll
-    edits = calls.edits(ruled.call)
-    if roll.message_id and not roll.secret:
-        edits.append(Edit(roll.stamp.channel_id, roll.message_id, rolls.card(ruled.view)))
-    return Reply([Card(lines, tone, private=roll.secret)], edits=edits)
+def _announced(roll: Roll, card: Card) -> Reply:
+    if not roll.secret:
+        return Reply([card], depends_on=CardRef(roll.server_id, CardKind.ROLL, roll.card_id))
+    untold = "This roll is secret, so its own card stays as it was, and only you are told of this."
+    return Reply([replace(card, lines=[*card.lines, Footnote(untold)], private=True)])
+
+
+def _balances(ruled: Ruled) -> Iterator[Line]:
+    roll, game, payer = ruled.after, ruled.game, ruled.payer
+    if game and ruled.points:
+        verb = "taken back" if roll.voided else "banked again"
+        yield f"{counted(abs(ruled.points), 'point')} {verb}. Bank: {game.bank}"
+    if payer and ruled.willpower and not (roll.npc or payer.npc):
+        verb = "refunded" if roll.voided else "spent again"
+        yield f"{abs(ruled.willpower)} Willpower {verb}. {phrases.willpower(payer)}"
+    if ruled.condition and not roll.npc:
+        state = "is cleared" if roll.voided else "is back"
+        yield f"The Condition **{escape(ruled.condition.name)}** {state}."
+    if used := (ruled.before if roll.voided else roll).used_opening:
+        state = "is taken back" if roll.voided else "counts as used again"
+        yield f"The Talent **{escape(used.talent.name)}** {state}."
+    if ones := (ruled.before if roll.voided else roll).open_complications:
+        yield f"{counted(ones, 'complication')} {'closed' if roll.voided else 'open again'}."
 
 
 def voided(ruled: Ruled) -> Reply:
-    game, payer = ruled.view.game, ruled.view.payer
-    lines: list[Line] = [
-        phrases.headline(ruled.after),
-        heading(f"Roll #{ruled.after.id} is void"),
-        f"It was: {phrases.graded(ruled.after)}",
+    roll = ruled.after
+    lines = [
+        phrases.headline(roll),
+        heading(f"Roll #{roll.id} is void"),
+        f"It was: {phrases.graded(roll)}",
         f"Reason: {escape(ruled.text)}" if ruled.text else None,
+        *_balances(ruled),
     ]
-    if game and ruled.points_taken:
-        lines.append(f"{counted(ruled.points_taken, 'point')} taken back. Bank: {game.bank}")
-    if payer and ruled.refunded:
-        lines.append(f"{ruled.refunded} refunded. {phrases.willpower(payer)}")
-    if ruled.before.open_complications:
-        lines.append(f"{counted(ruled.before.open_complications, 'complication')} closed")
-    return _announced(ruled, lines, Tone.MUTED)
+    undo = Button("Undo", Press.UNDO.id(roll.id, ruled.id), Style.QUIET)
+    return _announced(roll, Card(lines, Tone.MUTED, [undo]))
+
+
+def restored(ruled: Ruled) -> Reply:
+    roll = ruled.after
+    lines = [
+        phrases.headline(roll),
+        heading(f"Roll #{roll.id} stands again"),
+        phrases.graded(roll),
+        *_balances(ruled),
+    ]
+    undone = Card([f"Roll #{roll.id} was voided here, and that has been undone."], Tone.MUTED)
+    reply = _announced(roll, Card(lines, rolls.tone(roll)))
+    return replace(reply, update=replace(undone, private=roll.secret))
 
 
 def amended(ruled: Ruled) -> Reply:
     def state(roll: Roll) -> str:
-        return dotted(phrases.graded(roll), phrases.stakes(roll.stakes, None))
+        return dotted(phrases.graded(roll), phrases.stakes_of(roll))
 
-    lines: list[Line] = [
-        phrases.headline(ruled.after),
-        heading(f"Roll #{ruled.after.id} is amended"),
-        f"Now: **{state(ruled.after)}**",
-        f"Was: {state(ruled.before)}",
+    before, after = ruled.before, ruled.after
+    lines = [
+        phrases.headline(after),
+        heading(f"Roll #{after.id} is amended"),
+        f"Now: **{state(after)}**",
+        f"Was: {state(before)}",
+        f"It no longer opposes roll #{before.against_id}." if before.against_id else None,
     ]
-    return _announced(ruled, lines, rolls.tone(ruled.after))
+    return _announced(after, Card(lines, rolls.tone(after)))
 
 
 def complication(ruled: Ruled) -> Card:
     roll = ruled.after
-    source = f"From a 1 that {phrases.roller(roll)} rolled in #{roll.id}"
-    left = f"{roll.open_complications} more on that roll" if roll.open_complications else None
-    lines = [heading("Complication"), escape(ruled.text or ""), dotted(source, left)]
+    source = f"From a 1 that {phrases.roller(roll)} rolled in #{roll.id}."
+    if roll.open_complications:
+        source += f" That roll has {roll.open_complications} more."
+    lines = [heading("Complication"), escape(ruled.text or ""), source]
     return Card(lines, Tone.PRESSURE, private=roll.secret)
 
 
-def void_form(roll: Roll) -> Form:
+def _title(verb: str, found: Sequence[Roll]) -> str:
+    return f"{verb} a roll" if found[0].batch_id else f"{verb} roll #{found[0].id}"
+
+
+def void_form(found: Sequence[Roll]) -> Form:
     reason = Field("reason", "Reason", required=False, max_length=limits.NOTE)
-    return Form(f"Void roll #{roll.id}", Press.VOID_FORM.id(roll.id), [reason])
+    fields = [*pushes.which_roll(found), reason]
+    return Form(_title("Void", found), Press.VOID_FORM.id(found[0].id), fields)
 
 
-def amend_form(roll: Roll) -> Form:
-    stakes = roll.stakes
-    if roll.system is System.ROLL:
-        numbers = [str(n) for n in range(1, HIGHEST_DIFFICULTY + 1)]
-        fields = [Field("difficulty", "Difficulty", value=str(stakes.difficulty), choices=numbers)]
-    else:
-        fields = [
-            Field("risk", "Risk", value=stakes.risk, required=False, choices=list(Risk)),
-            Field(
-                "consequence",
-                "Consequence",
-                value=stakes.consequence,
-                required=False,
-                choices=list(Consequence),
-            ),
-        ]
-    return Form(f"Amend roll #{roll.id}", Press.AMEND_FORM.id(roll.id), fields)
+def amend_form(found: Sequence[Roll]) -> Form:
+    roll = found[0]
+    stakes = Stakes(min(roll.difficulty, HIGHEST_DIFFICULTY)) if roll.difficulty else roll.stakes
+    fields = call_forms.stakes_fields(roll.system, stakes, required=roll.system is System.ROLL)
+    press = Press.AMEND_FORM.id(roll.id)
+    return Form(_title("Amend", found), press, [*pushes.which_roll(found), *fields])

@@ -1,54 +1,62 @@
-"""`/odds` and `/stats`."""
+"""`/odds`."""
 
-from discord.app_commands import Group, autocomplete, choices, describe
+from discord.app_commands import Group, Namespace, autocomplete, choices, describe
 
 from bot.cards import odds as cards
-from bot.cards import stats as stats_cards
+from bot.cards import odds_tables
 from bot.cards.model import Answer
 from bot.commands import options
-from bot.commands.options import SystemOption, hints
-from bot.commands.wiring import ANYWHERE, answers, command
+from bot.commands.options import Choices, SystemOption, hints, matching, suggests
+from bot.commands.wiring import ANYWHERE, command
 from bot.play import games, odds
-from bot.play.character_lookup import Reach
 from bot.play.context import Context
 from bot.play.rolling import Request
-from rules import Stakes, System
+from rules import Refusal, Stakes, System
+from rules.house import SETTINGS
 
 group = Group(name="odds", description="Exact chances, under this game's house rules", **ANYWHERE)
 
 _POOL = "Dice or traits, as you would roll them"
+_OPTIONS = frozenset({"character"})
+_ACTION_SETTINGS = ("pool_cap", "bands", "low_up_to", "low_points", "low_points_by_face")
 
 
-@group.command(description="The odds of a Core Roll, with and without Willpower")
-@describe(**hints("difficulty"), pool=_POOL)
+@suggests
+async def changes(_context: Context, typed: str, _others: Namespace) -> Choices:
+    examples = (f"{name}: {e}" for name in _ACTION_SETTINGS for e in SETTINGS[name].examples)
+    return matching(dict.fromkeys([typed.strip(), *examples]), typed)
+
+
+@command(group, "Show the odds of a Core Roll, with and without Willpower")
+@describe(**hints("difficulty", "character"), pool=_POOL)
 @choices(difficulty=options.DIFFICULTY_CHOICES)
-@autocomplete(pool=options.pools(System.ROLL))
-@answers
-async def roll(context: Context, pool: str, difficulty: int | None = None) -> Answer:
-    return cards.roll(*await odds.of_roll(context, Request(System.ROLL, pool, Stakes(difficulty))))
+@autocomplete(pool=options.pools(System.ROLL), character=options.rollers)
+async def roll(
+    context: Context, pool: str, difficulty: int | None = None, character: str | None = None
+) -> Answer:
+    request = Request(System.ROLL, pool, Stakes(difficulty), character=character, options=_OPTIONS)
+    return cards.roll(*await odds.of_roll(context, request))
 
 
-@group.command(description="The odds of an action: outcomes, matches and points")
-@describe(pool=_POOL)
-@autocomplete(pool=options.pools(System.ACTION))
-@answers
-async def action(context: Context, pool: str) -> Answer:
-    return cards.action(*await odds.of_action(context, Request(System.ACTION, pool)))
+@command(group, "Show the odds of an action's outcomes, matches and points")
+@describe(**hints("character", "what_if"), pool=_POOL)
+@autocomplete(pool=options.pools(System.ACTION), character=options.rollers, what_if=changes)
+async def action(
+    context: Context, pool: str, character: str | None = None, what_if: str | None = None
+) -> Answer:
+    request = Request(System.ACTION, pool, character=character, options=_OPTIONS)
+    return cards.action(*await odds.of_action(context, request, what_if))
 
 
-@group.command(description="The odds for pools of 1 to 10")
-@describe(system="roll for the Core Roll, action for Core Resolution")
-@answers
-async def table(context: Context, system: SystemOption) -> Answer:
+@command(group, "Show the odds of every size of pool")
+@describe(**hints("what_if"), system="roll for the Core Roll, or action for Core Resolution")
+@autocomplete(what_if=changes)
+async def table(context: Context, system: SystemOption, what_if: str | None = None) -> Answer:
     _, house = await games.rules_here(context)
-    if system is System.ROLL:
-        return cards.roll_table(odds.roll_table())
-    return cards.action_table(*odds.action_table(house))
-
-
-@command(ANYWHERE, "Outcomes, and the faces rolled against a fair die")
-@describe(character="Default: everyone in this game")
-@autocomplete(character=options.characters(Reach.SEEN))
-@answers
-async def stats(context: Context, character: str | None = None) -> Answer:
-    return stats_cards.card(await odds.tally(context, character))
+    if system is System.ACTION:
+        return odds_tables.action_table(await odds.action_tables(house, what_if))
+    if what_if:
+        raise Refusal(
+            "No house rule changes the Core Roll's table. Use what_if with system:action."
+        )
+    return odds_tables.roll_table(odds.roll_table())

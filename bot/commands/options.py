@@ -1,26 +1,35 @@
 """Options that several commands share, and what they suggest while being typed."""
 
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from enum import StrEnum
 from typing import Annotated, Any, TypeAlias
 
 import discord
 from discord.app_commands import Choice, Namespace, Range, Transformer
 
+from bot.cards import phrases
 from bot.cards.help import Topic
-from bot.cards.history import suggestion
+from bot.commands.presses import whole_number
 from bot.commands.wiring import dispatcher_of
-from bot.play import suggestions
-from bot.play.character_lookup import NO_CHARACTER, Reach
+from bot.play import roll_lookup, suggestions
+from bot.play.character_lookup import Reach
 from bot.play.context import Context
+from bot.play.imports import Upload
 from bot.play.places import Where
 from bot.play.suggestions import MOST
-from rules import Consequence, Preference, Risk, System, limits
+from bot.replying.failures import REFUSED
+from rules import Consequence, Preference, Refusal, Risk, Stakes, System, limits
+from rules.completion import Completion
 from rules.stakes import DIFFICULTIES
 from rules.text import key
+from storage.characters import NO_CHARACTER
+from storage.records import Roll
 
 LONGEST = 100  # Discord's limit for a suggestion's label and for its value
+_DOWNLOAD_TIME = 60
 
+Times = Range[int, 2, limits.TIMES]
 Amount = Range[int, 1, limits.AMOUNT]
 
 DIFFICULTY_CHOICES = [
@@ -50,17 +59,22 @@ TopicOption = Annotated[Topic, _ByValue(Topic)]
 WhereOption = Annotated[Where, _ByValue(Where)]
 
 HINTS = {
-    "difficulty": "Successes needed (default 1). For more than 3, write vs 4 in the pool",
+    "difficulty": (
+        "How many successes you need. Default: 1. For more than 3, write vs 4 in the pool"
+    ),
     "intent": "What the character is trying to do",
     "risk": "How exposed the character is",
-    "consequence": "The likely price of a poor or partial result",
-    "price": "That price, in the story's own words",
-    "character": "Default: your active character",
-    "secret": "Only you and the Storytellers can see it",
-    "reason": "Why",
-    "game": "Default: the game here",
-    "where": "Default: here",
-    "roll": "Default: the latest public roll here",
+    "consequence": "How much a poor or partial result would cost",
+    "price": "What a poor or partial result would cost, in the story's own words",
+    "character": "Which character. Default: your active one",
+    "secret": "Show it only to you and the Storytellers",
+    "against": "Oppose an earlier roll, whose successes become the difficulty",
+    "times": "Make 2 to 10 such rolls on one card",
+    "reason": "Why, in a few words",
+    "game": "Which game. Default: the one here",
+    "where": "This channel or thread, or something around it. Default: here",
+    "roll": "Which roll. Default: the latest public one in this scene",
+    "what_if": "Compare with other house rules, such as pool_cap: 8",
 }
 
 Choices: TypeAlias = list[Choice[str]]
@@ -92,37 +106,38 @@ def matching(labels: Iterable[str], typed: str) -> Choices:
     return [Choice(name=label, value=label) for label in found]
 
 
-def pools(system: System) -> Suggester:
+def _completions(found: Iterable[Completion]) -> Choices:
+    return [
+        Choice(name=c.label if len(c.label) <= LONGEST else c.text, value=c.text) for c in found
+    ]
+
+
+def pools(system: System | None) -> Suggester:
+    """No system means a pool to be saved."""
+
     async def find(context: Context, typed: str, others: Namespace) -> Choices:
-        found = await suggestions.pools(context, typed, system, others.character)
-        return [
-            Choice(name=c.label if len(c.label) <= LONGEST else c.text, value=c.text) for c in found
-        ]
+        return _completions(await suggestions.pools(context, typed, system, others.character))
 
     return suggests(find)
 
 
-@suggests
-async def called_pools(context: Context, typed: str, _others: Namespace) -> Choices:
-    return [
-        Choice(name=text, value=text) for text in await suggestions.called_pools(context, typed)
-    ]
-
-
-def characters(reach: Reach, *, everyone: bool = False) -> Suggester:
+def called_pools(system: System) -> Suggester:
     async def find(context: Context, typed: str, _others: Namespace) -> Choices:
-        return matching(await suggestions.characters(context, reach, everyone=everyone), typed)
+        return _completions(await suggestions.called_pools(context, typed, system))
+
+    return suggests(find)
+
+
+def characters(reach: Reach, *, everyone: bool = False, no_one: bool = False) -> Suggester:
+    async def find(context: Context, typed: str, _others: Namespace) -> Choices:
+        named = matching(await suggestions.characters(context, reach, everyone=everyone), typed)
+        return named[: MOST - 1] + matching([NO_CHARACTER], typed) if no_one else named
 
     return suggests(find)
 
 
 own_characters = characters(Reach.OWN)
-
-
-@suggests
-async def rollers(context: Context, typed: str, _others: Namespace) -> Choices:
-    named = matching(await suggestions.characters(context, Reach.OWN), typed)
-    return named[: MOST - 1] + matching([NO_CHARACTER], typed)
+rollers = characters(Reach.PLAYED, no_one=True)
 
 
 def games(*, ended_too: bool) -> Suggester:
@@ -132,9 +147,57 @@ def games(*, ended_too: bool) -> Suggester:
     return suggests(find)
 
 
+def numbered(labels: Mapping[int, str], typed: str) -> Choices:
+    """For things that have numbers. Enter takes the first, so that must be the number typed."""
+    number = roll_lookup.number_in(typed)
+    if number is None:
+        return matching(labels.values(), typed)
+    longer = [
+        label for n, label in labels.items() if n != number and str(n).startswith(str(number))
+    ]
+    return [
+        Choice(name=label, value=label) for label in (labels.get(number, typed.strip()), *longer)
+    ]
+
+
+def _rolls(found: Iterable[Roll], typed: str) -> Choices:
+    return numbered({roll.id: phrases.roll_label(roll) for roll in found}, typed)
+
+
 def rolls(*, with_complications: bool) -> Suggester:
     async def find(context: Context, typed: str, _others: Namespace) -> Choices:
-        found = await suggestions.rolls_to_rule_on(context, with_complications=with_complications)
-        return matching(map(suggestion, found), typed)
+        found = await suggestions.rolls_to_rule_on(
+            context, typed, with_complications=with_complications
+        )
+        return _rolls(found, typed)
 
     return suggests(find)
+
+
+@suggests
+async def rolls_to_oppose(context: Context, typed: str, _others: Namespace) -> Choices:
+    return _rolls(await suggestions.rolls_to_oppose(context, typed), typed)
+
+
+def stakes_from_form(difficulty: str, risk: str, consequence: str) -> Stakes:
+    """A form sends what was picked from its lists, or nothing."""
+    if risk not in ("", *Risk) or consequence not in ("", *Consequence):
+        raise Refusal("Choose the risk and the consequence from their lists.")
+    return Stakes(
+        whole_number(difficulty, "The difficulty"),
+        Risk(risk) if risk else None,
+        Consequence(consequence) if consequence else None,
+    )
+
+
+def upload(attachment: discord.Attachment) -> Upload:
+    async def download() -> bytes:
+        try:
+            async with asyncio.timeout(_DOWNLOAD_TIME):
+                return await attachment.read()
+        except REFUSED:
+            raise Refusal(
+                "Discord would not hand that file over. Please attach it again."
+            ) from None
+
+    return Upload(attachment.filename, attachment.size, download)

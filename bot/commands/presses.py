@@ -1,44 +1,77 @@
-"""Routing for buttons and forms. Each one's id names its handler and holds its numbers."""
+"""Routing for buttons, menus and forms. Each one's id names its handler and holds its numbers."""
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TypeVar
 
 import discord
 
 from bot.cards import notices
-from bot.cards.model import Answer, Press
-from bot.commands.wiring import Handler, dispatcher_of
+from bot.cards.model import Answer
+from bot.cards.presses import Press
+from bot.commands.wiring import Handler, as_typed, dispatcher_of
 from bot.play.context import Context
-from bot.replying.messages import submitted
+from bot.replying.messages import pressed_id, submitted
 from rules import Refusal
+from rules.text import keyboard_forms
+from storage.message_links import CardKind
 
-H = TypeVar("H", bound=Handler[...])
+H = TypeVar("H", bound=Handler)
 
-HANDLERS: dict[str, Handler[...]] = {}
-
-_ID = re.compile(r"([a-z]+)((?::\d{1,19})*)")
+_ID = re.compile(r"([a-z]+)((?::\d{1,19})*)", re.ASCII)
 
 
-def on(press: Press) -> Callable[[H], H]:
-    """The handler gets the context, the id's numbers, and a form's fields as keywords."""
+@dataclass(frozen=True)
+class Route:
+    handler: Handler
+    card: CardKind | None
+
+
+ROUTES: dict[str, Route] = {}
+
+
+def on(press: Press, card: CardKind | None = None) -> Callable[[H], H]:
+    """The handler gets the context, the id's numbers, and a form's fields as keywords.
+
+    With `card`, the first number is that of the pressed card, which the press brings up to date.
+    """
 
     def register(handler: H) -> H:
-        HANDLERS[press] = handler
+        ROUTES[press] = Route(handler, card)
         return handler
 
     return register
 
 
 async def route(interaction: discord.Interaction) -> None:
-    async def work(context: Context) -> Answer:
-        parts = _ID.fullmatch(interaction.custom_id or "")
-        if parts is None or parts[1] not in HANDLERS:
-            raise Refusal("This release of Tenfold does not know that button. Use the command.")
-        numbers = map(int, parts[2].split(":")[1:])
-        return await HANDLERS[parts[1]](context, *numbers, **submitted(interaction))
+    parts = _ID.fullmatch(pressed_id(interaction))
+    found = ROUTES.get(parts[1]) if parts else None
+    numbers = list(map(int, parts[2].split(":")[1:])) if parts else []
 
-    await dispatcher_of(interaction).answer(interaction, work)
+    async def work(context: Context) -> Answer:
+        if found is None:
+            raise Refusal("This release of Tenfold does not know that button. Use the command.")
+        fields = await as_typed(interaction, submitted(interaction))
+        try:
+            return await found.handler(context, *numbers, **fields)
+        except Refusal as refusal:
+            if not fields:
+                raise
+            return notices.refusal_keeping(
+                refusal, submitted(interaction, typed_only=True).values()
+            )
+
+    pressed = (found.card, numbers[0]) if found and found.card and numbers else None
+    await dispatcher_of(interaction).answer(interaction, work, pressed)
+
+
+def whole_number(text: str, what: str) -> int | None:
+    """A form's field as a number, or None if it is empty."""
+    text = keyboard_forms(text).strip()
+    if text and not re.fullmatch(r"[-+]?\d{1,18}", text, re.ASCII):
+        raise Refusal(f"{what} must be a whole number, such as 1.")
+    return int(text) if text else None
 
 
 @on(Press.CANCEL)

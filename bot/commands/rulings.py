@@ -1,16 +1,17 @@
 """`/fix`, and the same two corrections in a roll's message menu."""
 
 import discord
-from discord.app_commands import ContextMenu, Group, Range, autocomplete, describe
+from discord.app_commands import Group, Range, autocomplete, describe
 
 from bot.cards import rulings as cards
-from bot.cards.model import Answer, Press
+from bot.cards.model import Answer
+from bot.cards.presses import Press
 from bot.commands import options, presses
 from bot.commands.options import ConsequenceOption, RiskOption, hints
-from bot.commands.wiring import SERVERS, answers
+from bot.commands.wiring import SERVERS, command, message_menu
 from bot.play import rulings
 from bot.play.context import Context
-from rules import Consequence, Risk, Stakes
+from rules import Stakes
 from rules.house import HIGHEST_DIFFICULTY
 
 group = Group(name="fix", description="Storyteller: correct a roll", **SERVERS)
@@ -19,18 +20,16 @@ _rolls = options.rolls(with_complications=False)
 _Difficulty = Range[int, 1, HIGHEST_DIFFICULTY]
 
 
-@group.command(description="Storyteller: undo a roll, with its points, Willpower and complications")
+@command(group, "Storyteller: take a roll back, with its points, Willpower and complications")
 @describe(**hints("roll", "reason"))
 @autocomplete(roll=_rolls)
-@answers
 async def void(context: Context, roll: str | None = None, reason: str | None = None) -> Answer:
     return cards.voided(await rulings.void(context, roll, reason))
 
 
-@group.command(description="Storyteller: regrade the same dice under other stakes")
-@describe(**hints("roll", "risk", "consequence"), difficulty="Successes needed")
+@command(group, "Storyteller: change a roll's stakes, and read the same dice again")
+@describe(**hints("roll", "risk", "consequence"), difficulty="How many successes it needed")
 @autocomplete(roll=_rolls)
-@answers
 async def amend(
     context: Context,
     roll: str | None = None,
@@ -41,34 +40,34 @@ async def amend(
     return cards.amended(await rulings.amend(context, roll, Stakes(difficulty, risk, consequence)))
 
 
-@answers
-async def _open_void(context: Context, message: discord.Message) -> Answer:
+@message_menu(SERVERS, "Void roll")
+async def open_void(context: Context, message: discord.Message) -> Answer:
     return cards.void_form(await rulings.shown_by(context, message.id))
 
 
-@answers
-async def _open_amend(context: Context, message: discord.Message) -> Answer:
+@message_menu(SERVERS, "Amend roll")
+async def open_amend(context: Context, message: discord.Message) -> Answer:
     return cards.amend_form(await rulings.shown_by(context, message.id))
 
 
-menus = [
-    ContextMenu(name="Void roll", callback=_open_void, **SERVERS),
-    ContextMenu(name="Amend roll", callback=_open_amend, **SERVERS),
-]
-
-
 @presses.on(Press.VOID_FORM)
-async def voided(context: Context, roll_id: int, reason: str = "") -> Answer:
-    return cards.voided(await rulings.void(context, str(roll_id), reason))
+async def voided(context: Context, roll_id: int, reason: str = "", roll: str = "") -> Answer:
+    return cards.voided(await rulings.void(context, roll or str(roll_id), reason))
 
 
 @presses.on(Press.AMEND_FORM)
 async def amended(
-    context: Context, roll_id: int, difficulty: str = "", risk: str = "", consequence: str = ""
+    context: Context,
+    roll_id: int,
+    difficulty: str = "",
+    risk: str = "",
+    consequence: str = "",
+    roll: str = "",
 ) -> Answer:
-    stakes = Stakes(
-        int(difficulty) if difficulty else None,
-        Risk(risk) if risk else None,
-        Consequence(consequence) if consequence else None,
-    )
-    return cards.amended(await rulings.amend(context, str(roll_id), stakes))
+    stakes = options.stakes_from_form(difficulty, risk, consequence)
+    return cards.amended(await rulings.amend(context, roll or str(roll_id), stakes))
+
+
+@presses.on(Press.UNDO)
+async def undo(context: Context, roll_id: int, void_id: int) -> Answer:
+    return cards.restored(await rulings.undo_void(context, roll_id, void_id))

@@ -1,12 +1,14 @@
-"""`/talent`."""
+"""`/talent`, and the buttons that use one."""
 
 from typing import Literal
 
 from discord.app_commands import Group, Namespace, autocomplete, describe
 
-from bot.cards import characters as cards
-from bot.cards.model import Answer
-from bot.commands import options
+from bot.cards import sheets as sheet_cards
+from bot.cards import talents as cards
+from bot.cards.model import Answer, Reply
+from bot.cards.presses import Press
+from bot.commands import options, presses
 from bot.commands.options import (
     Choices,
     PreferenceOption,
@@ -15,12 +17,13 @@ from bot.commands.options import (
     own_characters,
     suggests,
 )
-from bot.commands.wiring import ANYWHERE, answers
-from bot.play import characters, sheets, suggestions
+from bot.commands.wiring import ANYWHERE, command
+from bot.play import characters, sheets, suggestions, talents
 from bot.play.character_lookup import Reach
 from bot.play.context import Context
 from rules import Preference, Row, Talent
 from rules.talents import STOCK_EFFECTS
+from storage.message_links import CardKind
 
 group = Group(name="talent", description="What a character can do with a high match", **ANYWHERE)
 
@@ -36,17 +39,18 @@ async def names(context: Context, typed: str, others: Namespace) -> Choices:
     return matching((talent.name for talent in sheet.talents), typed)
 
 
-@group.command(description="Add a Talent, or replace the one of that name")
+@command(group, "Add a Talent, or replace the one of that name")
 @describe(
     **hints("character"),
     name="The Talent's name",
-    tier="The highest row that it can use",
-    effect="A stock effect, or your own words",
-    text="What it does",
-    prefers="Which high match it takes. Default: size",
+    tier="The largest match that it can make use of",
+    effect="The kind of effect: pick one, or use your own words",
+    text="What it does with a pair, and with any match that has no text of its own",
+    triple="What it does with a triple",
+    four="What it does with four or more",
+    prefers="With two high matches, whether it takes the larger or the higher. Default: size",
 )
 @autocomplete(effect=effects, character=own_characters)
-@answers
 async def add(
     context: Context,
     name: str,
@@ -55,22 +59,44 @@ async def add(
     text: str | None = None,
     prefers: PreferenceOption = Preference.SIZE,
     character: str | None = None,
+    triple: str | None = None,
+    four: str | None = None,
 ) -> Answer:
-    talent = Talent(name, Row[tier.upper()], effect, text, prefers)
-    return cards.talent_added(await sheets.add_talent(context, character, talent))
+    talent = Talent(name, Row[tier.upper()], effect, text, prefers, triple, four)
+    return cards.added(await sheets.add_talent(context, character, talent))
 
 
-@group.command(name="list", description="List a character's Talents, with their text")
+@command(group, "List a character's Talents, with their text", name="list")
 @describe(**hints("character"))
 @autocomplete(character=options.characters(Reach.RULED))
-@answers
 async def list_all(context: Context, character: str | None = None) -> Answer:
-    return cards.talents((await characters.show(context, character, Reach.RULED)).character)
+    return cards.on_sheet((await characters.show(context, character, Reach.RULED)).character)
 
 
-@group.command(description="Remove a Talent")
+@command(group, "Remove a Talent")
 @describe(**hints("character"), name="The Talent's name")
 @autocomplete(name=names, character=own_characters)
-@answers
 async def remove(context: Context, name: str, character: str | None = None) -> Answer:
-    return cards.removed(await sheets.remove_talent(context, character, name), name)
+    return sheet_cards.removed(await sheets.remove_talent(context, character, name))
+
+
+@presses.on(Press.TALENT, CardKind.ROLL)
+async def use(context: Context, roll_id: int, number: int) -> Answer:
+    return cards.used(*await talents.use(context, roll_id, number), from_its_card=True)
+
+
+@presses.on(Press.TALENT_WHICH, CardKind.ROLL)
+async def choose(context: Context, roll_id: int) -> Answer:
+    return cards.chooser(await talents.on_offer(context, roll_id, whole_card=True))
+
+
+@presses.on(Press.TALENT_PAGE)
+async def turn_page(context: Context, roll_id: int, page: int) -> Answer:
+    return Reply(
+        update=cards.chooser(await talents.on_offer(context, roll_id, whole_card=False), page)
+    )
+
+
+@presses.on(Press.TALENT_CHOICE)
+async def use_chosen(context: Context, roll_id: int, number: int) -> Answer:
+    return cards.used(*await talents.use(context, roll_id, number), from_its_card=False)

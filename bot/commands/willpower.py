@@ -6,7 +6,7 @@ from bot.cards import ledgers
 from bot.cards.model import Answer
 from bot.commands import options
 from bot.commands.options import Amount, hints
-from bot.commands.wiring import ANYWHERE, answers
+from bot.commands.wiring import ANYWHERE, command
 from bot.play import willpower
 from bot.play.character_lookup import Reach
 from bot.play.context import Context
@@ -14,28 +14,25 @@ from bot.play.context import Context
 group = Group(name="willpower", description="A character's Willpower", **ANYWHERE)
 
 
-@group.command(description="Show Willpower and its latest changes")
+@command(group, "Show Willpower and its latest changes")
 @describe(**hints("character"))
 @autocomplete(character=options.characters(Reach.RULED))
-@answers
 async def show(context: Context, character: str | None = None) -> Answer:
     return ledgers.willpower(*await willpower.show(context, character))
 
 
-@group.command(description="Spend Willpower outside a roll")
-@describe(**hints("reason", "character"), amount="Default: 1")
+@command(group, "Spend Willpower on something other than dice")
+@describe(**hints("reason", "character"), amount="How many points. Default: 1")
 @autocomplete(character=options.characters(Reach.RULED))
-@answers
 async def spend(
     context: Context, amount: Amount = 1, reason: str | None = None, character: str | None = None
 ) -> Answer:
     return ledgers.willpower_changed(await willpower.spend(context, character, amount, reason))
 
 
-@group.command(description="Restore Willpower")
-@describe(**hints("reason", "character"), amount="Default: all of it")
+@command(group, "Restore Willpower")
+@describe(**hints("reason", "character"), amount="How many points. Default: all that are missing")
 @autocomplete(character=options.characters(Reach.RULED, everyone=True))
-@answers
 async def restore(
     context: Context,
     amount: Amount | None = None,

@@ -1,8 +1,8 @@
-"""Lets a handler be a plain function from a visit and its options to an answer."""
+"""Lets a handler be a plain function from a context and its options to an answer."""
 
 import functools
-from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeAlias, cast
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, Concatenate, Protocol, TypeAlias, cast
 
 import discord
 from discord import app_commands
@@ -11,10 +11,8 @@ from bot.cards.model import Answer
 from bot.play.context import Context
 from bot.replying.dispatcher import Dispatcher
 
-P = ParamSpec("P")
-
-Handler: TypeAlias = Callable[Concatenate[Context, P], Awaitable[Answer]]
-Callback: TypeAlias = Callable[Concatenate[discord.Interaction, P], Coroutine[Any, Any, None]]
+Handler: TypeAlias = Callable[Concatenate[Context, ...], Awaitable[Answer]]
+AnyCommand: TypeAlias = app_commands.Command[Any, ..., None]
 
 # Where a command is offered, and to which kind of install.
 ANYWHERE: dict[str, Any] = {
@@ -37,24 +35,44 @@ def dispatcher_of(interaction: discord.Interaction) -> Dispatcher:
     return cast(_HasDispatcher, interaction.client).dispatcher
 
 
-def answers(handler: Handler[P]) -> Callback[P]:
-    """Make a handler a command's callback. discord.py reads the options from its signature."""
+async def as_typed(interaction: discord.Interaction, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Options or a form's fields, with names in place of the ids of mentions."""
+    names = dispatcher_of(interaction).names
+    return {
+        name: await names.in_typed(interaction, value) if isinstance(value, str) else value
+        for name, value in values.items()
+    }
+
+
+def _callback(handler: Handler) -> Any:
+    """discord.py reads the options from the handler's signature, which `wraps` passes on."""
 
     @functools.wraps(handler)
-    async def callback(
-        interaction: discord.Interaction, /, *args: P.args, **kwargs: P.kwargs
-    ) -> None:
-        await dispatcher_of(interaction).answer(
-            interaction, lambda context: handler(context, *args, **kwargs)
-        )
+    async def callback(interaction: discord.Interaction, /, *target: Any, **options: Any) -> None:
+        async def work(context: Context) -> Answer:
+            return await handler(context, *target, **await as_typed(interaction, options))
+
+        await dispatcher_of(interaction).answer(interaction, work)
 
     return callback
 
 
 def command(
-    where: dict[str, Any], description: str
-) -> Callable[[Callback[P]], app_commands.Command[Any, P, None]]:
-    """A command that stands alone, outside any group, named after its function."""
-    return lambda callback: app_commands.Command(
-        name=callback.__name__, description=description, callback=callback, **where
-    )
+    within: app_commands.Group | dict[str, Any], description: str, name: str | None = None
+) -> Callable[[Handler], AnyCommand]:
+    """Make a handler a command: in a group, or standing alone `ANYWHERE` or on `SERVERS`."""
+
+    def make(handler: Handler) -> AnyCommand:
+        called, callback = name or handler.__name__, _callback(handler)
+        if isinstance(within, app_commands.Group):
+            return within.command(name=called, description=description)(callback)
+        return app_commands.Command(
+            name=called, description=description, callback=callback, **within
+        )
+
+    return make
+
+
+def message_menu(where: dict[str, Any], name: str) -> Callable[[Handler], app_commands.ContextMenu]:
+    """Make a handler an entry under Apps in a message's menu."""
+    return lambda handler: app_commands.ContextMenu(name=name, callback=_callback(handler), **where)

@@ -1,6 +1,6 @@
 """The demo's opening scene."""
 
-from bot.cards.rolls import PUSH_LABEL
+from bot.cards.rolled import PUSH_LABEL
 from bot.demo.server import DemoServer
 
 
@@ -11,15 +11,18 @@ async def play(server: DemoServer) -> None:
     await server.type(vera, "character create", name="Vera", composure=3, resolve=2, traits=traits)
     traits = "Dexterity 2, Wits 3, Athletics 3, Awareness 2"
     await server.type(ilse, "character create", name="Ilse", composure=2, resolve=2, traits=traits)
-    await server.type(ilse, "talent add", name="River-born", tier="pair", effect="position")
+    text = "You find the one firm line through the water"
+    await server.type(
+        ilse, "talent add", name="River-born", tier="pair", effect="position", text=text
+    )
 
-    # The Core Roll: a clean shot with a complication, then a failure that Willpower saves.
+    # The Core Roll: a clean shot with a complication, then a contest that Willpower wins.
     await server.type(vera, "roll", [3, 6, 8, 10, 1, 7], pool="dex + firearms # Take the shot")
-    await server.type(storyteller, "complication use", text="The echo wakes the ferryman's dogs")
-    slip = await server.type(vera, "roll", [6, 3], pool="dex - 1 rain vs 2 # Keep her footing")
-    await server.press(vera, slip, PUSH_LABEL, [1, 10, 7])
+    await server.type(storyteller, "roll", [7, 4, 9], pool="3 # The ferryman's dog lunges")
+    dodge = await server.type(vera, "roll", [6, 3], pool="dex - 1 rain # Dodge", against="2")
+    await server.press(vera, dodge, PUSH_LABEL, [2, 10, 7])
 
-    # Core Resolution: stakes first, teamwork, and a low match that the Storyteller spends.
+    # Core Resolution: stakes first, teamwork, a Talent, and a point that the Storyteller spends.
     call = await server.type(
         storyteller,
         "call action",
@@ -27,11 +30,12 @@ async def play(server: DemoServer) -> None:
         consequence="serious",
         pool="dex + athletics",
         intent="Cross the ford",
-        price="you may lose the relic",
+        price="soaked to the bone",
         player=ilse,
     )
     await server.press(vera, call, "Help")
-    await server.press(ilse, call, "Roll", [8, 2, 7, 8, 4, 2])
+    crossing = await server.press(ilse, call, "Roll", [8, 2, 7, 8, 4, 2])
+    await server.press(ilse, crossing, "River-born")
     await server.type(storyteller, "bank spend", amount=1, reason="The river rises behind you")
 
     # Left open, for whoever takes over.

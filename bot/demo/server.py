@@ -16,7 +16,7 @@ from bot.client import Tenfold
 from bot.demo.preview import DemoPreview
 from bot.demo.transcript import as_text
 from bot.demo.typed import EXAMPLE
-from bot.play.context import Services
+from bot.play.services import Services
 from rules import Dice, ScriptedDice, fair_dice
 from storage.migrate import migrate
 from storage.sqlite import Sqlite
@@ -82,7 +82,8 @@ async def _scratch_bot(dice: Dice) -> AsyncIterator[Tenfold]:
     with tempfile.TemporaryDirectory(prefix="tenfold-demo-") as folder:
         async with aclosing(Sqlite(Path(folder, "tenfold.db"))) as database:
             await migrate(database)
-            yield Tenfold(Services(database, dice))
+            # The simulator waits out every short pause, so here a board makes none.
+            yield Tenfold(Services(database, dice), board_interval=0)
 
 
 @asynccontextmanager

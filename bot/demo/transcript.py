@@ -9,6 +9,7 @@ _MARKUP = re.compile(
     r"\\(?P<escaped>.)"
     r"|```\n(?P<block>[^`]*)\n```"
     r"|`(?P<code>[^`]*)`"
+    r"|\[(?=(?:\\.|[^]\\])*]\(https:)|]\(https:[^)]*\)"
     r"|<:\w+_(?P<face>\d+):\d+>"
     r"|<(?P<mention>[@#])(?P<id>\d+)>"
     r"|\*|^(?:###|-#|>) ",

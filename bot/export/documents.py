@@ -1,12 +1,20 @@
 """Records as JSON objects. Discord's ids are strings, which JavaScript cannot round off."""
 
+import time
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, TypeAlias
 
-from rules import CoreRoll, HouseRules, Pool, Stakes, Talent
+from rules import CoreRoll, HouseRules, Opening, Pool, Sheet, Stakes, Talent
 from rules.house import SETTINGS
-from storage.records import Call, Character, Entry, Game, Helper, Place, Roll, Ruling, Stamp
+from storage.conditions import CharacterCondition
+from storage.drafts import Draft
+from storage.events import Event
+from storage.ledgers import Entry
+from storage.offers import Offer
+from storage.records import Call, Character, Game, Helper, Place, Roll, Stamp
+from storage.rulings import Ruling
+from storage.transaction import AnyRow
 
 VERSION = 1
 
@@ -18,7 +26,7 @@ def _id(snowflake: int | None) -> str | None:
 
 
 def _time(seconds: int | None) -> str | None:
-    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}" if seconds else None
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds)) if seconds else None
 
 
 def head(kind: str, at: int) -> Document:
@@ -29,6 +37,7 @@ def stamp(made: Stamp) -> Document:
     return {"user_id": _id(made.user_id), "channel_id": _id(made.channel_id), "at": _time(made.at)}
 
 
+@lru_cache(maxsize=64)
 def _rules(rules: HouseRules) -> Document:
     return {name: rules.shown(name) for name in SETTINGS}
 
@@ -48,6 +57,24 @@ def _talent(talent: Talent) -> Document:
         "effect": talent.effect,
         "text": talent.text,
         "prefers": talent.prefers,
+        "triple": talent.triple,
+        "four": talent.four,
+    }
+
+
+def _opening(opening: Opening | None) -> Document:
+    return {
+        "talent_used": opening and opening.talent.name,
+        "talent_row": opening and opening.row.name.lower(),
+        "talent_quality": opening and opening.quality.label,
+    }
+
+
+def _sheet(sheet: Sheet) -> Document:
+    return {
+        "traits": dict(sheet.traits),
+        "talents": list(map(_talent, sheet.talents)),
+        "saved_pools": {name: _pool(pool) for name, pool in sheet.saved.items()},
     }
 
 
@@ -68,19 +95,27 @@ def place(place: Place) -> Document:
 
 
 def character(character: Character) -> Document:
-    sheet = character.sheet
     return {
         "id": character.id,
         "server_id": _id(character.server_id),
-        "user_id": _id(character.user_id),
+        "user_id": _id(character.user_id or character.former_user_id),
         "name": character.name,
-        "npc": character.npc,
-        "home_game_id": character.home_id,
+        "npc": character.made_as_npc,
+        "home_game_id": character.game_id,
         "willpower": character.willpower,
         "max_willpower": character.max_willpower,
-        "traits": dict(sheet.traits),
-        "talents": list(map(_talent, sheet.talents)),
-        "saved_pools": {name: _pool(pool) for name, pool in sheet.saved.items()},
+        **_sheet(character.sheet),
+    }
+
+
+def condition(held: CharacterCondition) -> Document:
+    return {
+        "character_id": held.character_id,
+        "game_id": held.game_id,
+        **stamp(held.stamp),
+        **vars(held.condition),
+        "roll_id": held.roll_id,
+        "voided": held.voided,
     }
 
 
@@ -97,6 +132,7 @@ def roll(roll: Roll) -> Document:
         "pool": _pool(roll.pool),
         "pool_size": roll.pool.size,
         **_stakes(roll.stakes),
+        "difficulty": roll.difficulty,
         "intent": roll.intent,
         "price": roll.price,
         "dice": core.dice if core else roll.result.faces,
@@ -114,6 +150,13 @@ def roll(roll: Roll) -> Document:
         "amended": roll.amended,
         "closed": roll.closed,
         "rules": _rules(roll.rules),
+        "owner_id": _id(roll.owner_id),
+        "against_id": roll.against_id,
+        "batch_id": roll.batch_id,
+        "line": roll.line,
+        "called_pool": _pool(roll.called_pool),
+        **_opening(roll.used_opening),
+        "price_taken": roll.price_taken,
     }
 
 
@@ -130,14 +173,17 @@ def call(call: Call, helpers: Sequence[Helper]) -> Document:
         "player_id": _id(call.player_id),
         "helpers": [{"user_id": _id(helper.user_id), "name": helper.name} for helper in helpers],
         "closed": call.closed,
+        "proposed": call.proposed,
+        "against_id": call.against_id,
     }
 
 
 def entry(entry: Entry) -> Document:
     return {
-        "id": entry.id,
+        "id": entry.id or None,
         "game_id": entry.game_id,
         "character_id": entry.character_id,
+        "character": entry.character_name,
         **stamp(entry.stamp),
         "amount": entry.amount,
         "cause": entry.cause,
@@ -152,4 +198,49 @@ def ruling(ruling: Ruling) -> Document:
         **stamp(ruling.stamp),
         "kind": ruling.kind,
         "text": ruling.text,
+    }
+
+
+def event(event: Event) -> Document:
+    return {
+        "id": event.id,
+        "game_id": event.game_id,
+        **stamp(event.stamp),
+        "kind": event.kind,
+        "character_id": event.character_id,
+        "call_id": event.call_id,
+        "roll_id": event.roll_id,
+        "amount": event.amount,
+        "name": event.name,
+        "text": event.text,
+        "hidden": event.hidden,
+    }
+
+
+def offer(offer: Offer) -> Document:
+    return {
+        "character_id": offer.character_id,
+        **stamp(offer.stamp),
+        "player_id": _id(offer.player_id),
+        "closed": offer.closed,
+    }
+
+
+def draft(draft: Draft) -> Document:
+    return {
+        "server_id": _id(draft.server_id),
+        "at": _time(draft.at),
+        "character_id": draft.character_id,
+        "name": draft.name or None,
+        "text": draft.editable,
+        **_sheet(draft.sheet),
+    }
+
+
+def choice(row: AnyRow) -> Document:
+    """Which character is active in one game, or with no game, elsewhere on the server."""
+    return {
+        "server_id": _id(row.server_id),
+        "game_id": row.game_id or None,
+        "character_id": row.character_id,
     }

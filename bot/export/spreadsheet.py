@@ -2,7 +2,7 @@
 
 import re
 
-from bot.export import documents
+from bot.export.documents import Document
 from storage.records import Roll
 
 COLUMNS = (
@@ -29,8 +29,10 @@ COLUMNS = (
     "npc",
     "voided",
     "amended",
+    "against_id",
+    "talent_used",
 )
-_TEXT = ("user_id", "channel_id", "character", "pool", "intent", "price", "outcome")
+_TEXT = ("user_id", "channel_id", "character", "pool", "intent", "price", "outcome", "talent_used")
 
 # Words that a spreadsheet would turn into a date or a truth value.
 _CONVERTED = re.compile(
@@ -39,9 +41,9 @@ _CONVERTED = re.compile(
 )
 
 
-def row(roll: Roll) -> list[object]:
-    cells = documents.roll(roll)
-    cells |= {column: as_text(cells[column]) for column in _TEXT}
+def row(roll: Roll, document: Document) -> list[object]:
+    """`document` is the roll as the JSON has it."""
+    cells: Document = document | {column: as_text(document[column]) for column in _TEXT}
     cells["at"] = cells["at"].replace("T", " ").removesuffix("Z")
     cells["dice"] = " ".join(map(str, roll.result.faces))
     cells["pushes"] = len(cells["pushes"])

@@ -1,116 +1,201 @@
-"""A Storyteller calls for a roll; players answer it, or help."""
+"""Calling for a roll, proposing one, and changing or withdrawing either."""
 
+import re
 from dataclasses import dataclass, replace
 
-from bot.play import views
-from bot.play.context import Context, Scope
-from bot.play.rolling import Request, roll_line
-from bot.play.views import WHY_CLOSED, CallView, RollView
-from rules import Line, Pool, Refusal, System, Term, parse_line
-from rules.core_roll import check_pool
-from rules.house import DICE_PER_HELPER
-from rules.text import checked_note
-from storage import calls, characters, rolls
-from storage.records import UNSAVED, Call, Helper
+from bot.play import views, visibility
+from bot.play.context import reads, writes
+from bot.play.refusals import WHY_CLOSED
+from bot.play.rolling import Request, opposed_by
+from bot.play.scope import Scope
+from bot.play.views import CallView
+from rules import Line, Refusal, Stakes, System
+from rules.lines import PoolContext
+from rules.text import checked_note, keyboard_forms, tidy
+from storage import calls, characters, events
+from storage.events import Event, EventKind
+from storage.message_links import CardKind
+from storage.records import UNSAVED, Authors, Call, Closed
+
+_NUMBER = re.compile(r"(?:call )?#?(\d{1,18})(?: ·.*)?", re.ASCII | re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Answered:
-    view: RollView
-    call: CallView
+class Edited:
+    before: Call
+    view: CallView
 
 
-async def call(context: Context, request: Request, player_id: int | None) -> CallView:
+@writes
+def call(scope: Scope, request: Request, player_id: int | None) -> CallView:
     """An empty pool is left for the player to name."""
-    async with context.write() as scope:
-        game = scope.own_game_here()
-        line = parse_line(request.pool or "0", skills=await skills_in_play(scope, player_id))
-        line = line.with_options(request.system, request.stakes, request.intent)
-        for term in line.pool.terms:
-            if term.name and term.dice:
-                raise Refusal(
-                    f"Leave the rating off {term.name}: each player rolls their own.",
-                    "dex + firearms vs 2",
-                )
-        if request.system is System.ROLL and not any(term.name for term in line.pool.terms):
-            check_pool(line.pool.size)
-        unsaved = Call(
-            id=UNSAVED,
-            game_id=game.id,
-            stamp=scope.actor.stamp,
-            system=request.system,
-            pool=line.pool.unrated() if request.pool else None,
-            stakes=line.stakes,
-            rules=game.rules,
-            intent=line.intent,
-            price=checked_note(request.price, "A price"),
-            player_id=player_id,
-        )
-        return CallView(await calls.add(scope.tx, unsaved), [], [])
+    scope.own_game_here()
+    return _add(scope, request, player_id, proposed=False)
 
 
-async def skills_in_play(scope: Scope, player_id: int | None) -> list[str]:
+@writes
+def propose(scope: Scope, request: Request) -> CallView:
+    """A player says what they want to try. A Storyteller then sets its stakes."""
+    if not checked_note(request.intent, "An intent"):
+        raise Refusal("Say what you want to try, such as: Swim for the far bank.")
+    return _add(scope, request, scope.actor.user_id, proposed=True)
+
+
+def _add(scope: Scope, request: Request, player_id: int | None, *, proposed: bool) -> CallView:
+    game, stamp = scope.game_here(), scope.actor.stamp
+    line = _line(scope, request, player_id, proposing=proposed)
+    opposed = opposed_by(scope, request.against, line.stakes)
+    pool, price = line.pool if request.pool else None, checked_note(request.price, "A price")
+    unsaved = Call(
+        id=UNSAVED,
+        game_id=game.id,
+        stamp=stamp,
+        system=request.system,
+        pool=pool,
+        stakes=line.stakes,
+        rules=game.rules,
+        intent=line.intent,
+        price=price,
+        player_id=player_id,
+        authors=Authors(*(stamp.user_id if text else None for text in (pool, line.intent, price))),
+        proposed=proposed,
+        against_id=opposed.roll.id if opposed else None,
+    )
+    added = calls.add(scope.tx, unsaved)
+    events.add(scope.tx, Event(game.id, stamp, EventKind.CALL, call_id=added.id))
+    return CallView(added, scope.card(CardKind.CALL, added.id), opposed=opposed)
+
+
+def _line(scope: Scope, request: Request, player_id: int | None, *, proposing: bool) -> Line:
+    """Its pool is left without ratings, which come from whoever answers."""
+    sheet = scope.active.sheet if scope.active and proposing else None
+    skills = () if proposing else skills_in_play(scope, player_id)
+    context = PoolContext(request.system, sheet, skills=skills, for_others=True)
+    line = replace(request, pool=request.pool or "1").line(context)
+    if proposing and line.stakes != Stakes():
+        raise Refusal("A Storyteller sets the stakes of a proposal. Leave them out of the pool.")
+    # Only its owner has a saved pool, so that is written out.
+    return replace(line, pool=(sheet.written_out(line.pool) if sheet else line.pool).unrated())
+
+
+def skills_in_play(scope: Scope, player_id: int | None) -> tuple[str, ...]:
     """Every trait that a called player might have, so that a typo is caught before anyone rolls."""
-    sheets = await characters.at_home_in(scope.tx, [scope.game_here().id])
+    sheets = characters.in_games(scope.tx, [scope.game_here().id])
     if player_id:
-        sheets += await characters.owned(scope.tx, player_id, scope.actor.server_id)
-    return sorted({name for character in sheets for name in character.sheet.traits})
+        sheets += characters.owned(scope.tx, player_id, scope.server_id)
+    return tuple(sorted({name for character in sheets for name in character.sheet.traits}))
 
 
-async def answer(context: Context, call_id: int, pool: str | None = None) -> Answered | Call:
-    """Roll for a call. If it needs a pool and none is given, return the call, to ask for one."""
-    async with context.write() as scope:
-        called = await _open(scope, call_id)
-        user_id, character = scope.actor.user_id, scope.situation.active
-        if called.player_id not in (None, user_id):
-            raise Refusal("This call is for another player.")
-        if await _has_answered(scope, called, user_id):
-            raise Refusal("You have already rolled for this call.")
-        if called.pool is None and pool is None:
-            return called
+@reads
+def to_edit(scope: Scope, call_id: int) -> tuple[Call, bool]:
+    """The call, and whether the actor may set its stakes too."""
+    return _editable(scope, call_id), scope.storyteller
 
-        request = Request(called.system, pool or "", called.stakes, called.intent, called.price)
-        line = (
-            Line(called.pool, called.stakes, called.intent)
-            if called.pool
-            else request.line(character)
+
+@writes
+def edit(scope: Scope, call_id: int, version: int, form: Request) -> Edited:
+    """Those who have rolled keep their stakes, and the helpers stay."""
+    before = _editable(scope, call_id)
+    if version != before.version:
+        raise Refusal("The call was changed while your form was open. Press Edit again.")
+    form = replace(form, system=before.system)
+    if not scope.storyteller:
+        form = replace(form, stakes=Stakes(), price=before.price)
+    same_pool = tidy(form.pool) == str(before.pool or "")
+    typed = replace(form, pool="") if same_pool else form
+    line = _line(scope, typed, before.player_id, proposing=not scope.storyteller)
+    line.stakes.check_for(before.system)
+    if (
+        before.system is System.ACTION
+        and scope.storyteller
+        and not (line.stakes.risk and line.stakes.consequence)
+    ):
+        raise Refusal("Choose both a risk and a consequence.")
+    after = replace(
+        before,
+        pool=before.pool if same_pool else line.pool if tidy(form.pool) else None,
+        stakes=line.stakes,
+        intent=line.intent,
+        price=checked_note(form.price, "A price"),
+        against_id=None if line.stakes.difficulty else before.against_id,
+    )
+    if after == before:
+        raise Refusal("You changed nothing, so the call stays as it was.")
+    if after.pool is None and after.system is System.ROLL:
+        raise Refusal("A call for a /roll needs a pool, such as wits + awareness.")
+    after = replace(
+        after, version=version + 1, authors=_authors(before, after, scope.actor.user_id)
+    )
+    scope.mark(CardKind.CALL, after.id)
+    return Edited(before, views.of_call(scope, calls.save(scope.tx, after)))
+
+
+def _authors(before: Call, after: Call, editor: int) -> Authors:
+    """Each text belongs to whoever changed it last."""
+    was = before.authors
+    return Authors(
+        was.pool if after.pool == before.pool else editor,
+        was.intent if after.intent == before.intent else editor,
+        was.price if after.price == before.price else editor,
+    )
+
+
+@writes
+def withdraw(scope: Scope, which: str | None) -> Call:
+    """Returns the call as the channel may see it."""
+    if which is None:
+        found = withdrawable(scope, 1, scope.actor.channel_id)
+    else:
+        number = _NUMBER.fullmatch(keyboard_forms(which).strip())
+        named = calls.get(scope.tx, int(number[1])) if number else None
+        found = [named] if named and named.game_id == scope.game_here().id else []
+    if not found:
+        what = "open call" if scope.storyteller else "open proposal of yours"
+        raise Refusal(f"Tenfold found no {what} here. The call option suggests those there are.")
+    if not scope.storyteller and not _is_own_proposal(scope, found[0]):
+        raise Refusal(
+            "Only a Storyteller can withdraw a call. You can withdraw your own proposals."
         )
-        helpers = await calls.helpers_of(scope.tx, called.id)
-        if helpers:
-            teamwork = Term(len(helpers) * DICE_PER_HELPER, reason="help")
-            line = replace(line, pool=Pool((*line.pool.terms, teamwork)))
-        view = await roll_line(scope, request, line, character, called)
-        return Answered(replace(view, helpers=helpers), await views.of_call(scope, called))
+    _check_open(found[0])
+    withdrawn = calls.save(scope.tx, replace(found[0], closed=Closed.WITHDRAWN))
+    scope.mark(CardKind.CALL, withdrawn.id)
+    return visibility.call_as_seen(scope, withdrawn, private=False)
 
 
-async def help_with(context: Context, call_id: int) -> CallView:
-    async with context.write() as scope:
-        called = await _open(scope, call_id)
-        user_id, character = scope.actor.user_id, scope.situation.active
-        if called.player_id is None or called.system is not System.ACTION:
-            raise Refusal("Only an action that one player was called for can be helped.")
-        if called.player_id == user_id:
-            raise Refusal("You cannot help yourself. Press Roll when the others are ready.")
-        if await _has_answered(scope, called, called.player_id):
-            raise Refusal("It is too late to help: the dice have been rolled.")
-        if any(helper.user_id == user_id for helper in await calls.helpers_of(scope.tx, called.id)):
-            raise Refusal("You are already helping.")
-        helper = Helper(user_id, character.name if character else None)
-        await calls.add_helper(scope.tx, called.id, helper)
-        return await views.of_call(scope, called)
+def withdrawable(scope: Scope, most: int, channel_id: int | None = None) -> list[Call]:
+    proposer = None if scope.storyteller else scope.actor.user_id
+    game_id = scope.game_here().id
+    return calls.latest_open(scope.tx, game_id, most, channel_id=channel_id, proposer=proposer)
 
 
-async def _open(scope: Scope, call_id: int) -> Call:
-    called = await calls.get(scope.tx, call_id)
+def open_here(scope: Scope, call_id: int) -> Call:
+    """The call whose button was pressed, if it still takes presses."""
+    called = calls.get(scope.tx, call_id)
     if called is None or called.stamp.channel_id != scope.actor.channel_id:
         raise Refusal("That call is no longer stored. Ask your Storyteller for a new one.")
-    if called.closed:
-        raise Refusal(f"This call is closed. {WHY_CLOSED[called.closed]}")
-    await calls.set_message(scope.tx, called, scope.actor.message_id)
+    _check_open(called)
+    if called.game_id != scope.game_id:  # the channel has been moved to another category
+        raise Refusal(f"This call is closed. {WHY_CLOSED[Closed.UNLINKED]}")
     return called
 
 
-async def _has_answered(scope: Scope, called: Call, user_id: int) -> bool:
-    return bool(
-        await rolls.count(scope.tx, rolls.Search(call_id=called.id, user_id=user_id, voided=False))
-    )
+def _check_open(called: Call) -> None:
+    if called.closed:
+        raise Refusal(f"This call is closed. {WHY_CLOSED[called.closed]}")
+
+
+def _editable(scope: Scope, call_id: int) -> Call:
+    called = open_here(scope, call_id)
+    if scope.storyteller or (_is_own_proposal(scope, called) and called.awaits_stakes):
+        return called
+    if _is_own_proposal(scope, called):
+        raise Refusal(
+            "The stakes are set, so only a Storyteller can edit this now. "
+            "You can still press Adjust to change your pool, or withdraw it.",
+            f"/call withdraw call:{called.id}",
+        )
+    raise Refusal("Only a Storyteller can edit this call.")
+
+
+def _is_own_proposal(scope: Scope, called: Call) -> bool:
+    return called.proposed and called.player_id == scope.actor.user_id

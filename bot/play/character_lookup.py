@@ -1,60 +1,113 @@
 """Which characters an actor may name, and which one they mean."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum, auto
 
-from bot.play.context import Scope
-from bot.play.naming import labelled, pick
+from bot.play.naming import find, labelled, pick
+from bot.play.refusals import SomeoneElses
+from bot.play.scope import Scope, ServerScope
 from rules import Refusal
 from rules.text import key
 from storage import characters, games
+from storage.characters import NO_CHARACTER
 from storage.records import Character
 
-NO_CHARACTER = "(no character)"
-EVERYONE = "(everyone)"
+_EDITING = ("/character set", "/character edit", "/saved ", "/talent ")
+_PLAYING = ("/roll ", "/action ", "/willpower ", "/condition ", "/odds ")
 
 
 class Reach(Enum):
+    """Each includes the actor's own characters, and the NPCs of the games that they run."""
+
     OWN = auto()
+    ANY_SERVER = auto()
+    PLAYED = auto()
+    """Also this game's roster, if they run it."""
     RULED = auto()
-    """Their own, and those at home in a game that they run."""
+    """Also the roster of every game that they run."""
     SEEN = auto()
-    """Their own, and this game's roster."""
+    """Also this game's roster."""
 
 
-async def within(scope: Scope, reach: Reach) -> dict[str, Character]:
-    actor = scope.actor
-    own = await characters.owned(scope.tx, actor.user_id, actor.server_id)
-    others: list[Character] = []
-    if reach is Reach.RULED:
-        run = await games.on_server(scope.tx, actor.server_id, run_by=actor.user_id)
-        others = await characters.at_home_in(scope.tx, [game.id for game in run])
-    elif reach is Reach.SEEN and scope.game_id:
-        others = await roster(scope, scope.game_id, npcs=scope.situation.storyteller)
-    return labelled(others, first=own)
+def within(scope: Scope, reach: Reach) -> dict[str, Character]:
+    """The characters in reach, by their labels."""
+    tx, user_id = scope.tx, scope.actor.user_id
+    server_id = None if reach is Reach.ANY_SERVER else scope.server_id
+    run = [game.id for game in games.run_by(tx, user_id, server_id)]
+    others = characters.in_games(tx, run) if reach is Reach.RULED else characters.held_by(tx, run)
+    if scope.game_id and (reach is Reach.SEEN or (reach is Reach.PLAYED and scope.storyteller)):
+        others += [c for c in roster(scope, scope.game_id) if c not in others]
+    own = characters.owned(tx, user_id, server_id)
+    return labelled(
+        [c for c in own if c.server_id == scope.server_id],
+        [c for c in others if c.game_id == scope.game_id and c.npc],
+        [c for c in others if c.game_id == scope.game_id],
+        [*others, *(c for c in own if c.server_id != scope.server_id)],
+    )
 
 
-async def roster(scope: Scope, game_id: int, *, npcs: bool) -> list[Character]:
-    everyone = await characters.at_home_in(scope.tx, [game_id])
-    storytellers = [] if npcs else await games.storytellers_of(scope.tx, game_id)
-    return [c for c in everyone if not (c.npc and c.user_id in storytellers)]
+def roster(scope: ServerScope, game_id: int) -> list[Character]:
+    """A game's player characters."""
+    return [c for c in characters.in_games(scope.tx, [game_id]) if not c.npc]
 
 
-async def named(scope: Scope, name: str, reach: Reach = Reach.OWN) -> Character:
-    return pick(name, await within(scope, reach), "character")
+def named(scope: Scope, name: str, reach: Reach = Reach.OWN) -> Character:
+    in_reach = within(scope, reach)
+    if scope.game_id and not find(name, in_reach):
+        players = (c for c in roster(scope, scope.game_id) if key(c.name) == key(name))
+        if theirs := next(players, None):
+            also = "" if reach in (Reach.OWN, Reach.ANY_SERVER) else " and the Storytellers"
+            who = f"its player{also}" if theirs.user_id else "a Storyteller"
+            raise SomeoneElses(theirs.name, theirs.user_id, f"Only {who} can do that.")
+    return pick(name, in_reach, "character")
 
 
-async def optional(scope: Scope, name: str | None, reach: Reach = Reach.OWN) -> Character | None:
+def optional(scope: Scope, name: str | None, reach: Reach = Reach.OWN) -> Character | None:
     """The character named, or else the active one."""
     if name is None:
-        return scope.situation.active
-    return None if key(name) == NO_CHARACTER else await named(scope, name, reach)
+        return scope.active
+    return None if key(name) == NO_CHARACTER else named(scope, name, reach)
 
 
-async def required(scope: Scope, name: str | None, reach: Reach = Reach.OWN) -> Character:
-    character = await optional(scope, name, reach)
-    if character is None:
-        raise Refusal(
-            "This needs a character. Name one with the character option, or create one.",
-            "/character create name:Vera composure:3 resolve:2",
-        )
+def required(scope: Scope, name: str | None, reach: Reach = Reach.OWN) -> Character:
+    if character := optional(scope, name, reach):
+        return character
+    if within(scope, reach):
+        raise Refusal("You have no active character here. Name one with the character option.")
+    raise Refusal(
+        "This needs a character, and you have none here yet. Create one first.",
+        "/character create name:Vera composure:3 resolve:2",
+    )
+
+
+def may_edit(scope: Scope, character: Character) -> bool:
+    """Whether it is the actor's own, or is held by a game that they run."""
+    if character.user_id is None:
+        return scope.runs(character.game_id)
+    return character.user_id == scope.actor.user_id
+
+
+def editable_by_id(scope: Scope, character_id: int | None) -> Character:
+    character = characters.get(scope.tx, character_id)
+    if not character or character.server_id != scope.server_id or not may_edit(scope, character):
+        raise Refusal("That character has been deleted, or is not yours.", "/character list")
     return character
+
+
+@contextmanager
+def examples_for(scope: Scope, character: Character | None) -> Iterator[None]:
+    """Make a refusal's examples act on this character, and not on whoever is active."""
+    try:
+        yield
+    except Refusal as refusal:
+        if character is None or (scope.active and scope.active.id == character.id):
+            raise
+        labels = within(scope, Reach.RULED)
+        label = next((n for n, c in labels.items() if c.id == character.id), character.name)
+        examples = (
+            f"{example} character:{label}" if example.startswith(_EDITING + _PLAYING) else example
+            for example in refusal.examples
+            if may_edit(scope, character) or not example.startswith(_EDITING)
+        )
+        raise Refusal(refusal.message, *examples) from None

@@ -1,114 +1,169 @@
-"""Creating, choosing, renaming and deleting characters."""
+"""Creating, choosing, copying, renaming and deleting characters."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from bot.play import character_lookup
+from bot.play import active, character_lookup, closing, conditions, roster
+from bot.play.active import Actives
 from bot.play.character_lookup import Reach
-from bot.play.context import Context, Scope
-from rules import Refusal, Sheet, limits, parse_traits
-from rules.sheet_text import add_rating
+from bot.play.context import reads, writes
+from bot.play.roster import Arrival
+from bot.play.scope import Scope
+from rules import Condition, Refusal, Sheet, limits
 from rules.text import checked_name, key
 from storage import characters, ledgers
-from storage.records import Character, Game
+from storage.records import UNSAVED, Character, Game
+from storage.sweeps import DeleteCharacter, RenameCharacter
 
 
 @dataclass(frozen=True)
 class Profile:
+    """A character, with all that its sheet's card shows."""
+
     character: Character
-    home: Game | None
+    game: Game | None
+    conditions: Sequence[Condition] = ()
 
 
 @dataclass(frozen=True)
-class OwnCharacters:
-    characters: list[Character]
+class Made:
+    """A new character."""
+
+    profile: Profile
     active: Character | None
+    asked_for_npc: bool = False
 
 
-async def create(
-    context: Context, name: str, traits: str, ratings: Mapping[str, int | None], npc: bool
-) -> Profile:
-    """`ratings` are the traits that have options of their own."""
-    rated = parse_traits(traits)
-    for trait, rating in ratings.items():
-        if rating is not None:
-            add_rating(rated, trait, rating)
-    async with context.write() as scope:
-        tx, actor = scope.tx, scope.actor
-        own = await characters.owned(tx, actor.user_id, actor.server_id)
-        if len(own) >= limits.CHARACTERS:
-            raise Refusal(
-                f"You can have up to {limits.CHARACTERS} characters on a server. Delete one first.",
-                "/character delete",
-            )
-        character = await characters.create(
-            tx, actor.server_id, actor.user_id, _free(name, own), npc
-        )
-        character = await ledgers.save_sheet(
-            tx, character, Sheet(rated), scope.game_id, actor.stamp
-        )
-        if not npc:
-            await characters.choose(tx, character)
-        return await _settle_here(scope, character)
+@dataclass(frozen=True)
+class Chosen:
+    actives: Actives
+    arrival: Arrival | None = None
 
 
-async def use(context: Context, name: str) -> Profile:
-    async with context.write() as scope:
-        character = await character_lookup.named(scope, name)
-        await characters.choose(scope.tx, character)
-        return await _settle_here(scope, character)
+@dataclass(frozen=True)
+class Deleted:
+    character: Character
+    game_here: Game | None
+    """The game here, if the character was in it."""
+    actives: Actives | None
+    """Who is active now, if that has changed."""
 
 
-async def _settle_here(scope: Scope, character: Character) -> Profile:
-    if scope.game_id:
-        character = await characters.move_home(scope.tx, character, scope.game_id)
-    return Profile(character, await scope.game(character.home_id))
+def make(scope: Scope, name: str, sheet: Sheet, *, npc: bool, choose: bool) -> Made:
+    """Add a character for the actor. Unless it is chosen, a player's is in no game yet."""
+    user_id, game_id = scope.actor.user_id, scope.game_id
+    new = Character(UNSAVED, scope.server_id, user_id, name, npc and not game_id, None, sheet)
+    if npc and scope.storyteller:
+        new = replace(new, user_id=None, former_user_id=user_id, made_as_npc=True, game_id=game_id)
+    elif choose:
+        new = replace(new, game_id=game_id)
+    character = characters.add(scope.tx, replace(new, name=free_name(scope, new, name)))
+    character = ledgers.save_sheet(scope.tx, character, sheet, character.game_id, scope.actor.stamp)
+    if choose and not npc:
+        active.choose(scope, character)
+    profile = Profile(character, scope.game_by_id(character.game_id))
+    return Made(profile, active.here(scope, user_id), npc)
 
 
-async def show(context: Context, name: str | None, reach: Reach = Reach.OWN) -> Profile:
-    async with context.read() as scope:
-        character = await character_lookup.required(scope, name, reach)
-        return Profile(character, await scope.game(character.home_id))
+@writes
+def copy(scope: Scope, name: str, new_name: str | None) -> Made:
+    """Copy a sheet, with its Talents and saved pools. A copy of an NPC is an NPC."""
+    original = character_lookup.named(scope, name, Reach.ANY_SERVER)
+    if original.npc and scope.game and not scope.storyteller:
+        raise Refusal("That is an NPC, so copy it in a game that you run, or outside any game.")
+    if new_name is None:
+        holder = replace(original, user_id=None, game_id=scope.game_id)
+        as_owned = replace(original, user_id=scope.actor.user_id)
+        peers = _peers(scope, holder if original.npc and scope.game else as_owned)
+        new_name = _next_name(original.name, peers)
+    return make(scope, new_name, original.sheet, npc=original.npc, choose=False)
 
 
-async def own_characters(context: Context) -> OwnCharacters:
-    async with context.read() as scope:
-        return OwnCharacters(
-            list((await character_lookup.within(scope, Reach.OWN)).values()), scope.situation.active
-        )
+def _next_name(name: str, taken: Sequence[Character]) -> str:
+    """`Thug` if that is free, or else `Thug 2`, `Thug 3` and so on."""
+    keys, stem = {key(other.name) for other in taken}, name.rstrip("0123456789").strip() or name
+    numbered = (f"{stem[: limits.NAME - 4]} {n}" for n in range(2, len(taken) + 3))
+    return next(each for each in (name, *numbered) if key(each) not in keys)
 
 
-async def rename(context: Context, name: str | None, new_name: str) -> tuple[Character, Character]:
-    async with context.write() as scope:
-        character = await character_lookup.required(scope, name)
-        own = await characters.owned(scope.tx, character.user_id, character.server_id)
-        others = [other for other in own if other.id != character.id]
-        return character, await characters.rename(scope.tx, character, _free(new_name, others))
-
-
-async def delete(context: Context, character_id: int) -> Character:
-    async with context.write() as scope:
-        character = await own_by_id(scope, character_id)
-        await characters.delete(scope.tx, character.id)
-        return character
-
-
-async def own_by_id(scope: Scope, character_id: int) -> Character:
-    character, actor = await characters.get(scope.tx, character_id), scope.actor
-    if not character or (character.user_id, character.server_id) != (
-        actor.user_id,
-        actor.server_id,
-    ):
-        raise Refusal("That character has been deleted, or is not yours.", "/character list")
-    return character
-
-
-def _free(name: str, taken: list[Character]) -> str:
-    name = checked_name(name)
-    if key(name) in (character_lookup.NO_CHARACTER, character_lookup.EVERYONE):
-        raise Refusal(f"“{name}” has a meaning of its own. Choose another name.")
-    if any(key(other.name) == key(name) for other in taken):
+@writes
+def use(scope: Scope, name: str) -> Chosen:
+    """Make a character active. In a game, it also joins that roster."""
+    character, arrival = character_lookup.optional(scope, name), None
+    if character and character.user_id is None and character.game_id != scope.game_id:
         raise Refusal(
-            f"You already have a character called {name} here.", f"/character use character:{name}"
+            f"{character.name} belongs to another game, and can be active only there. "
+            "You can copy it into a game that you run.",
+            *[f"/character copy character:{name}"] * scope.storyteller,
         )
+    if character and character.user_id and scope.game and character.game_id != scope.game_id:
+        arrival = roster.join(scope, character, scope.game)
+        character = arrival.character
+    active.choose(scope, character)
+    return Chosen(active.everywhere(scope), arrival)
+
+
+@reads
+def show(scope: Scope, name: str | None, reach: Reach = Reach.OWN) -> Profile:
+    character = character_lookup.required(scope, name, reach)
+    is_own = character.user_id == scope.actor.user_id
+    # An owner sees what applies where they are. Outside games, also what waits in their game.
+    places = [scope.game_id] if is_own else [character.game_id]
+    if is_own and not scope.game and character.game_id:
+        places.append(character.game_id)
+    held = [c for game_id in places for c in conditions.in_force(scope, character, game_id)]
+    return Profile(character, scope.game_by_id(character.game_id), held)
+
+
+@reads
+def by_id(scope: Scope, character_id: int) -> Character:
+    return character_lookup.editable_by_id(scope, character_id)
+
+
+@reads
+def list_own(scope: Scope) -> tuple[list[Profile], Character | None]:
+    """The actor's characters and NPCs, and the active one."""
+    own = character_lookup.within(scope, Reach.OWN).values()
+    games = {game_id: scope.game_by_id(game_id) for game_id in {c.game_id for c in own}}
+    return [Profile(character, games[character.game_id]) for character in own], scope.active
+
+
+@writes
+def rename(scope: Scope, name: str | None, new_name: str) -> tuple[Character, Character]:
+    character = character_lookup.required(scope, name)
+    renamed = characters.rename(scope.tx, character, free_name(scope, character, new_name))
+    scope.sweep(RenameCharacter(character.id))
+    return character, renamed
+
+
+@writes
+def delete(scope: Scope, character_id: int) -> Deleted:
+    character = character_lookup.editable_by_id(scope, character_id)
+    before = active.everywhere(scope)
+    active.lose(scope, character)
+    closing.close_for(scope, character, rolls_too=True)
+    characters.save_belonging(scope.tx, replace(character, user_id=None, game_id=None))
+    scope.sweep(DeleteCharacter(character.id))
+    after, was_here = active.everywhere(scope), character.game_id == scope.game_id
+    return Deleted(character, scope.game if was_here else None, after if after != before else None)
+
+
+def free_name(scope: Scope, character: Character, name: str) -> str:
+    """The name, checked for this character among the others of its owner or its game."""
+    name = checked_name(name)
+    if key(name) in characters.RESERVED_NAMES:
+        raise Refusal(f"“{name}” has a meaning of its own. Choose another name.")
+    peers = _peers(scope, character)
+    others = [other for other in peers if other.id != character.id]
+    holder = "You already have" if character.user_id else "This game already has"
+    if any(key(other.name) == key(name) for other in others):
+        raise Refusal(f"{holder} a character called {name}. Rename one of the two.")
+    if len(others) == len(peers) >= limits.CHARACTERS:
+        raise Refusal(f"{holder} {limits.CHARACTERS} characters here. Delete one to make room.")
     return name
+
+
+def _peers(scope: Scope, character: Character) -> list[Character]:
+    if character.user_id:
+        return characters.owned(scope.tx, character.user_id, scope.server_id)
+    return characters.held_by(scope.tx, [character.game_id or 0])

@@ -1,125 +1,104 @@
-"""One user's one request, and the transaction in which it is handled."""
+"""One request, and the transactions in which it is handled."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from dataclasses import dataclass
+import functools
+from collections.abc import Callable, Coroutine, Hashable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import replace
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
-from bot.play.message_links import MessageLinks
-from rules import DEFAULT_RULES, Dice, HouseRules, Refusal, fair_dice, limits
-from storage import bot_state, games, situations
-from storage.database import Database
-from storage.records import Cause, Entry, Game, Place, Situation, Stamp
+from bot.play.actor import Actor
+from bot.play.scope import Scope
+from bot.play.services import Services
+from storage import bot_state, games, places, situations
+from storage.message_links import CardRef, KnownLinks
+from storage.records import Game
 from storage.transaction import Tx
 
+P = ParamSpec("P")
+T = TypeVar("T")
 
-@dataclass(frozen=True)
-class Actor:
-    """Who is asking, where and when."""
-
-    interaction_id: int
-    user_id: int
-    server_id: int
-    """In a DM this is the user's id: their own private server."""
-    channel_id: int
-    at: int
-    around: tuple[Place, ...] = ()
-    """The places that a game could be linked to, nearest first. Empty where games cannot run."""
-    channel_name: str = ""
-    manager: bool = False
-    manages_category: bool = False
-    message_id: int | None = None
-    """The message whose button was pressed."""
-    upload_limit: int = 0
-    """In bytes; 0 where the bot may not attach files."""
-
-    @property
-    def stamp(self) -> Stamp:
-        return Stamp(self.user_id, self.channel_id, self.at)
-
-
-class Services:
-    """What lasts from one visit to the next."""
-
-    def __init__(self, database: Database, dice: Dice = fair_dice) -> None:
-        self.database = database
-        self.dice = dice
-        self.message_links = MessageLinks(database)
-
-
-@dataclass(frozen=True)
-class Scope:
-    """An open transaction, with what is true where the actor sits."""
-
-    tx: Tx
-    actor: Actor
-    situation: Situation
-    services: Services
-
-    @property
-    def game_id(self) -> int | None:
-        return self.situation.game.id if self.situation.game else None
-
-    @property
-    def rules(self) -> HouseRules:
-        return self.situation.game.rules if self.situation.game else DEFAULT_RULES
-
-    def game_here(self) -> Game:
-        if self.situation.game is None:
-            raise Refusal("No game is linked here. A Storyteller can start one.", "/game start")
-        return self.situation.game
-
-    def own_game_here(self) -> Game:
-        game = self.game_here()
-        if not self.situation.storyteller:
-            raise not_storyteller(game)
-        return game
-
-    async def game(self, game_id: int | None) -> Game | None:
-        return self.situation.game if game_id == self.game_id else await games.get(self.tx, game_id)
-
-    async def runs(self, game_id: int | None) -> bool:
-        """Whether the actor is a Storyteller of that game."""
-        if game_id == self.game_id:
-            return self.situation.storyteller
-        return bool(game_id and self.actor.user_id in await games.storytellers_of(self.tx, game_id))
-
-    def entry(self, amount: int, cause: Cause, reason: str | None = None) -> Entry:
-        return Entry(self.game_id, self.actor.stamp, amount, cause, reason)
+HIDDEN_NAME = "___hidden___"
+"""What Discord calls a channel that the bot cannot view. Some games were named after that."""
+UNNAMED_GAME = "The game"
 
 
 class Context:
-    def __init__(self, services: Services, actor: Actor) -> None:
+    """What a handler is given: who is asking, and the way to read and write for them."""
+
+    def __init__(
+        self, services: Services, actor: Actor, on_heavy_job: Callable[[], None] = lambda: None
+    ) -> None:
         self.services = services
         self.actor = actor
+        self._on_heavy_job = on_heavy_job
         self.plain = False
-        """Whether the game here wants plain cards. Known once a table has been opened."""
+        """Whether the game here wants plain cards. Known once a transaction has run."""
         self.saved = False
+        self.changed: list[CardRef] = []
+        self.left_sweeps = False
 
-    @asynccontextmanager
-    async def read(self) -> AsyncIterator[Scope]:
-        async with self.services.database.read() as tx:
-            yield await self._open(tx)
+    async def read(self, work: Callable[[Scope], T]) -> T:
+        links = self.services.message_links.snapshot()
+        return await self.services.database.read(lambda tx: work(self._open(tx, links)))
 
-    @asynccontextmanager
-    async def write(self, *, everywhere: bool = False) -> AsyncIterator[Scope]:
+    async def write(self, work: Callable[[Scope], T], *, everywhere: bool = False) -> T:
         """Rights and balances are read under the lock, so no two changes can race."""
-        async with self.services.database.write(None if everywhere else self.actor.server_id) as tx:
-            await bot_state.record_interaction(tx, self.actor.interaction_id)
-            yield await self._open(tx)
-        self.saved = True
+        actor, links = self.actor, self.services.message_links.snapshot()
 
-    async def _open(self, tx: Tx) -> Scope:
+        def transaction(tx: Tx) -> tuple[Scope, T]:
+            bot_state.record_interaction(tx, actor.interaction_id)
+            scope = self._open(tx, links, writing=True)
+            return scope, work(scope)
+
+        server_id = None if everywhere else actor.server_id
+        scope, result = await self.services.database.write(server_id, transaction)
+        self.saved, self.changed, self.left_sweeps = True, scope.changed, scope.left_sweeps
+        return result
+
+    def heavy_job(self, whose: Hashable) -> AbstractAsyncContextManager[None]:
+        """Queue for work that grows with a history or a file. The user is told if it takes long."""
+        self._on_heavy_job()
+        return self.services.heavy_job(whose)
+
+    def _open(self, tx: Tx, links: KnownLinks, *, writing: bool = False) -> Scope:
         actor = self.actor
-        situation = await situations.find(tx, actor.server_id, actor.user_id, actor.around)
-        scope = Scope(tx, actor, situation, self.services)
+        situation = situations.find(tx, actor.server_id, actor.user_id, actor.channel)
+        if writing and actor.channel and not situation.channel_is_known:
+            places.remember_channel(tx, actor.server_id, actor.channel)
+        if situation.game and situation.game.name == HIDDEN_NAME:
+            situation = replace(situation, game=self._named(tx, situation.game, writing))
+        scope = Scope(tx, actor, situation, links, self.services.dice)
         self.plain = scope.rules.cards == "plain"
         return scope
 
+    def _named(self, tx: Tx, game: Game, writing: bool) -> Game:
+        """Give a game the name of its channel, at last."""
+        name = self.actor.channel_name
+        in_linked_channel = self.actor.around[0] in places.of_game(tx, game.id)
+        if not name or not in_linked_channel:
+            return replace(game, name=UNNAMED_GAME)
+        return games.rename(tx, game, name) if writing else replace(game, name=name)
 
-def not_storyteller(game: Game) -> Refusal:
-    return Refusal(f"Only a Storyteller of {game.name} can do that.", "/game show")
+
+Work: TypeAlias = Callable[Concatenate[Scope, P], T]
+Operation: TypeAlias = Callable[Concatenate[Context, P], Coroutine[Any, Any, T]]
 
 
-def check_amount(amount: int) -> None:
-    if not 1 <= amount <= limits.AMOUNT:
-        raise Refusal(f"An amount runs from 1 to {limits.AMOUNT:,}.")
+def reads(work: Work[P, T]) -> Operation[P, T]:
+    """Turn a function of a `Scope` into one that a handler awaits with its `Context`."""
+
+    @functools.wraps(work)
+    async def operation(context: Context, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await context.read(lambda scope: work(scope, *args, **kwargs))
+
+    return operation
+
+
+def writes(work: Work[P, T]) -> Operation[P, T]:
+    """As `reads`, for a function that changes something. A request may write only once."""
+
+    @functools.wraps(work)
+    async def operation(context: Context, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await context.write(lambda scope: work(scope, *args, **kwargs))
+
+    return operation

@@ -1,5 +1,6 @@
 """Choosing a character or a game by name. A suggestion's label is always a valid choice."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import TypeVar
@@ -10,23 +11,38 @@ from storage.records import Character, Game
 
 Named = TypeVar("Named", Character, Game)
 
+_REMARK = re.compile(r" \((ended [\d-]+|another server)\)$")  # what a suggestion may add
 
-def labelled(things: Sequence[Named], first: Sequence[Named] = ()) -> dict[str, Named]:
-    """Each thing by its name, with its number where names collide. `first` keep theirs bare."""
-    taken = {thing.id for thing in first}
-    rest: list[Named] = [thing for thing in things if thing.id not in taken]
-    uses = Counter(key(thing.name) for thing in (*first, *rest))
-    labels = {thing.name: thing for thing in first}
-    return labels | {_numbered(t) if uses[key(t.name)] > 1 else t.name: t for t in rest}
+
+def labelled(*groups: Sequence[Named]) -> dict[str, Named]:
+    """Each thing by its name. Where names collide, all get their number but the nearest one.
+
+    The groups go from nearest to furthest.
+    """
+    labels: dict[str, Named] = {}
+    seen: set[int] = set()
+    uses: Counter[str] = Counter()
+    for group in groups:
+        fresh: list[Named] = [thing for thing in group if thing.id not in seen]
+        seen.update(thing.id for thing in fresh)
+        uses.update(key(thing.name) for thing in fresh)
+        labels |= {_numbered(t) if uses[key(t.name)] > 1 else t.name: t for t in fresh}
+    return labels
+
+
+def find(text: str, labels: dict[str, Named]) -> Named | None:
+    for wanted in (key(text), _REMARK.sub("", key(text))):
+        for label, thing in labels.items():
+            if wanted in (key(label), key(_numbered(thing))):
+                return thing
+    if namesakes := [label for label, thing in labels.items() if key(thing.name) == key(text)]:
+        raise Refusal(f"More than one has that name. Choose {either(namesakes[:5])}.")
+    return None
 
 
 def pick(text: str, labels: dict[str, Named], what: str) -> Named:
-    wanted = key(text)
-    for label, thing in labels.items():
-        if wanted in (key(label), key(_numbered(thing))):
-            return thing
-    if namesakes := [label for label, thing in labels.items() if key(thing.name) == wanted]:
-        raise Refusal(f"More than one has that name. Choose {either(namesakes[:5])}.")
+    if thing := find(text, labels):
+        return thing
     close = near_miss(text[:100], labels)
     hint = f"Did you mean {close}?" if close else "Pick one of the suggestions." if labels else ""
     raise Refusal(f"You have no {what} called “{tidy(text)[:100]}” to choose here. {hint}".strip())

@@ -1,86 +1,86 @@
-"""What the dice might do, and what they have done."""
+"""What the dice might do."""
 
 import asyncio
-from collections import Counter
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import rules
-from bot.play import character_lookup, visibility
+from bot.play import character_lookup
 from bot.play.character_lookup import Reach
-from bot.play.context import Context
-from bot.play.rolling import Request
-from rules import ActionOdds, HouseRules, Pool, RollOdds, Stakes, System
-from rules.core_roll import PUSH_DICE, check_pool
+from bot.play.context import Context, reads
+from bot.play.rolling import Request, pool_context
+from bot.play.scope import Scope
+from rules import ActionOdds, HouseRules, Line, Pool, RollOdds
+from rules.core_roll import PUSH_DICE
 from rules.stakes import DIFFICULTIES, STANDARD
-from storage import rolls
-from storage.transaction import PAGE
 
-TABLE_POOLS = range(1, 11)
-STATS_ROLLS = 5000
+ROLL_POOLS = range(1, 11)
 
 
-@dataclass
-class Tally:
-    subject: str | None
-    """A character's or a game's name. None for the actor's own rolls."""
-    rolls: int = 0
-    faces: Counter[int] = field(default_factory=Counter)
-    outcomes: dict[System, Counter[str]] = field(
-        default_factory=lambda: {s: Counter() for s in System}
-    )
+@dataclass(frozen=True)
+class Asked:
+    """A pool whose odds are wanted."""
+
+    line: Line
+    sheet_of: str | None
+    """The character whose sheet rated it, if it needed one."""
+    rules: HouseRules
+
+    @property
+    def pool(self) -> Pool:
+        return self.line.pool
 
 
-async def _pool(context: Context, request: Request) -> tuple[Pool, Stakes, HouseRules]:
-    async with context.read() as scope:
-        character = scope.situation.active
-        line = request.line(character)
-        return (
-            rules.rate(line.pool, character.sheet if character else None),
-            line.stakes,
-            scope.rules,
-        )
+@dataclass(frozen=True)
+class ActionTable:
+    rules: HouseRules
+    pools: Sequence[ActionOdds]
+    """From one die up to the cap."""
+    strained: ActionOdds
 
 
-async def of_roll(context: Context, request: Request) -> tuple[Pool, list[RollOdds]]:
+@reads
+def _asked(scope: Scope, request: Request) -> Asked:
+    character = character_lookup.optional(scope, request.character, Reach.PLAYED)
+    with character_lookup.examples_for(scope, character):
+        line = request.line(pool_context(scope, request.system, character))
+    from_sheet = any(term.name or term.condition for term in line.pool.terms)
+    return Asked(line, character.name if character and from_sheet else None, scope.rules)
+
+
+async def of_roll(context: Context, request: Request) -> tuple[Asked, list[RollOdds]]:
     """The odds as it is, then with each point of Willpower that the house rules allow."""
-    pool, stakes, house = await _pool(context, request)
-    check_pool(pool.size)
-    sizes = [pool.size + PUSH_DICE * pushes for pushes in range(house.pushes_per_roll + 1)]
-    return pool, [rules.roll_odds(size, stakes.difficulty or STANDARD) for size in sizes]
+    asked = await _asked(context, request)
+    difficulty = asked.line.stakes.difficulty or STANDARD
+    sizes = [asked.pool.size + PUSH_DICE * n for n in range(asked.rules.pushes_per_roll + 1)]
+    return asked, await asyncio.to_thread(lambda: [rules.roll_odds(n, difficulty) for n in sizes])
 
 
-async def of_action(context: Context, request: Request) -> tuple[Pool, ActionOdds]:
-    pool, _, house = await _pool(context, request)
-    return pool, await asyncio.to_thread(rules.action_odds, pool.size, house)
+async def of_action(
+    context: Context, request: Request, what_if: str | None
+) -> tuple[Asked, list[tuple[HouseRules, ActionOdds]]]:
+    """The odds under the rules here, and then under the changed ones if there are any."""
+    asked = await _asked(context, request)
+    both = _compared(asked.rules, what_if)
+    size = asked.pool.size
+    return asked, await asyncio.to_thread(lambda: [(r, rules.action_odds(size, r)) for r in both])
 
 
 def roll_table() -> list[list[RollOdds]]:
     """For each named difficulty, the odds of each pool."""
-    return [[rules.roll_odds(n, level) for n in TABLE_POOLS] for level in DIFFICULTIES.values()]
+    return [[rules.roll_odds(n, level) for n in ROLL_POOLS] for level in DIFFICULTIES.values()]
 
 
-def action_table(house: HouseRules) -> tuple[list[ActionOdds], ActionOdds]:
-    """The odds of each pool, and those under strain."""
-    return [rules.action_odds(n, house) for n in TABLE_POOLS], rules.action_odds(0, house)
+async def action_tables(house: HouseRules, what_if: str | None) -> list[ActionTable]:
+    """The table under these rules, and then under the changed ones if there are any."""
+    both = _compared(house, what_if)
+    return await asyncio.to_thread(lambda: list(map(action_table, both)))
 
 
-async def tally(context: Context, name: str | None) -> Tally:
-    """Secret rolls are left out, so that the result can be shown to the table."""
-    async with context.read() as scope:
-        character = await character_lookup.named(scope, name, Reach.SEEN) if name else None
-        subject = character or scope.situation.game
-        result = Tally(subject.name if subject else None)
-        search = replace(
-            visibility.known_rolls(scope),
-            character_id=character.id if character else None,
-            secrets=False,
-            secrets_of=None,
-        )
-        while result.rolls < STATS_ROLLS and (page := await rolls.latest(scope.tx, search, PAGE)):
-            for roll in page:
-                result.faces.update(roll.result.faces)  # a voided roll's dice were still rolled
-                if not roll.voided:
-                    result.outcomes[roll.system][roll.outcome] += 1
-            result.rolls += len(page)
-            search = replace(search, before=page[-1].id)
-        return result
+def action_table(house: HouseRules) -> ActionTable:
+    pools = [rules.action_odds(n, house) for n in range(1, house.pool_cap + 1)]
+    return ActionTable(house, pools, rules.action_odds(0, house))
+
+
+def _compared(house: HouseRules, what_if: str | None) -> list[HouseRules]:
+    return [house, house.changed_by(what_if)] if what_if else [house]

@@ -1,150 +1,193 @@
-"""What a Storyteller does to a roll: void it, amend it, or bring in one of its complications."""
+"""What a Storyteller does to a roll: void it, undo that, amend it, or bring in a complication."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.play import views, visibility
-from bot.play.context import Context, Scope, not_storyteller
-from bot.play.views import CallView, RollView
-from rules import Refusal, Stakes, System
-from rules.text import checked_note, keyboard_forms
-from storage import ledgers, rolls, rulings
-from storage.records import Cause, Entry, Roll, Ruling, RulingKind
-from storage.rolls import Search
-
-# `12`, `#12`, or a suggestion's label, which starts that way.
-_ROLL_NUMBER = re.compile(r"#?(\d{1,18})(?: ·.*)?")
-_MESSAGE_LINK = re.compile(r"https://\S*/channels/\d+/\d+/(\d{1,19})")
+from bot.play import answering, roll_lookup, views, visibility
+from bot.play.conditions import check_room
+from bot.play.context import reads, writes
+from bot.play.refusals import not_storyteller
+from bot.play.scope import Scope
+from rules import Condition, CoreRoll, Refusal, Stakes, System
+from rules.text import checked_note
+from storage import calls, characters, conditions, events, ledgers, rolls, rulings, scenes
+from storage.events import Event, EventKind
+from storage.ledgers import Cause, Entry
+from storage.message_links import CardKind
+from storage.records import Character, Closed, Game, Roll
+from storage.roll_search import Search
+from storage.rulings import Ruling, RulingKind
 
 
 @dataclass(frozen=True)
 class Ruled:
+    id: int
     before: Roll
     after: Roll
     """Both as they may be shown here."""
-    view: RollView
-    """The whole roll, for its own card."""
-    call: CallView | None
     text: str | None = None
-    points_taken: int = 0
-    refunded: int = 0
+    game: Game | None = None
+    points: int = 0
+    payer: Character | None = None
+    willpower: int = 0
+    """How far the bank and the payer's Willpower have moved."""
+    condition: Condition | None = None
+    """The price that went with the roll, or came back with it."""
 
 
-async def void(context: Context, which: str | None, reason: str | None) -> Ruled:
+@writes
+def void(scope: Scope, which: str | None, reason: str | None) -> Ruled:
     reason = checked_note(reason, "A reason")
-    async with context.write() as scope:
-        tx, roll = scope.tx, await _target(scope, which)
-        view = await views.of_roll(scope, await rolls.void(tx, roll))
-        reversal = Entry(roll.game_id, scope.actor.stamp, 0, Cause.VOID, reason, roll.id)
-        points, refund = await ledgers.banked_for(tx, roll.id), 0
-        if view.game:
-            game = await ledgers.move_bank(tx, view.game, replace(reversal, amount=-points))
-            view = replace(view, game=game)
-        if payer := view.payer:
-            refund = min(await ledgers.paid_for(tx, roll.id), payer.max_willpower - payer.willpower)
-            payer = await ledgers.move_willpower(tx, payer, replace(reversal, amount=refund))
-            view = replace(view, character=payer)
-        ruled = await _record(scope, roll, view, RulingKind.VOID, reason)
-        return replace(ruled, points_taken=points, refunded=refund)
+    roll = _target(scope, which)
+    payer = views.of_roll(scope, roll).payer
+    room = payer.max_willpower - payer.willpower if payer else 0
+    refund = min(ledgers.paid_for(scope.tx, roll.id), room)
+    voided = replace(roll, voided=True, open_complications=0)
+    ruled = _record(scope, roll, voided, RulingKind.VOID, reason)
+    return _settle(scope, ruled, Cause.VOID, -ledgers.banked_for(scope.tx, roll.id), refund)
 
 
-async def amend(context: Context, which: str | None, stated: Stakes) -> Ruled:
-    if stated == Stakes():
+@writes
+def undo_void(scope: Scope, roll_id: int, void_id: int) -> Ruled:
+    """Bring a voided roll back, with all that the void took."""
+    tx, [roll] = scope.tx, _checked(scope, roll_lookup.meant(scope, str(roll_id)))
+    past = rulings.on_roll(tx, roll.id)
+    if not roll.voided or void_id != max(r.id for r in past if r.kind is RulingKind.VOID):
+        raise Refusal("That void has been undone already.")
+    if roll.call_id and answering.has_answered(rolls.answers_to(tx, roll.call_id), roll):
+        raise Refusal("This void can no longer be undone, because its call was answered again.")
+    character = characters.get(tx, roll.character_id)
+    owed = ledgers.refunded_for(tx, roll.id) if character else 0
+    if character and owed > character.willpower:
         raise Refusal(
-            "Say what changes: the difficulty, the risk or the consequence.",
-            "/fix amend difficulty:2",
+            f"This void can no longer be undone, because the {owed} Willpower that it gave back "
+            f"to {character.name} is gone."
         )
-    async with context.write() as scope:
-        roll = await _target(scope, which)
-        if not stated.suits(roll.system):
-            is_core_roll = roll.system is System.ROLL
-            has = "a difficulty" if is_core_roll else "a risk and a consequence"
-            example = "difficulty:2" if is_core_roll else "risk:dire"
-            raise Refusal(
-                f"A roll made with /{roll.system} has only {has}.", f"/fix amend {example}"
-            )
-        stakes = Stakes(
-            stated.difficulty or roll.stakes.difficulty,
-            stated.risk or roll.stakes.risk,
-            stated.consequence or roll.stakes.consequence,
-        )
-        if stakes == roll.stakes:
-            raise Refusal("The roll has those stakes already.")
-        view = await views.of_roll(scope, await rolls.amend(scope.tx, roll, stakes))
-        change = f"from {str(roll.stakes) or 'unstated'} to {stakes}"
-        return await _record(scope, roll, view, RulingKind.AMEND, change)
+    if character and owed and roll.closed is not None and character.game_id != roll.game_id:
+        raise Refusal(f"This void can no longer be undone, because {character.name} has left.")
+    used = sum(ruling.kind is RulingKind.COMPLICATION for ruling in past)
+    reopened = roll.complications - used if roll.closed in (None, Closed.MOVED) else 0
+    restored = replace(roll, voided=False, open_complications=reopened)
+    ruled = _record(scope, roll, restored, RulingKind.UNDO, None)
+    ruled = _settle(scope, ruled, Cause.UNDO, roll.points, -owed)
+    if character and ruled.condition:
+        check_room(character, len(conditions.of(tx, character.id, roll.game_id)))
+    return ruled
 
 
-async def use_complication(context: Context, which: str | None, text: str) -> Ruled:
+def _settle(scope: Scope, ruled: Ruled, cause: Cause, points: int, willpower: int) -> Ruled:
+    """Move what hangs on a roll that has just been voided or restored."""
+    tx, roll = scope.tx, ruled.after
+    entry = Entry(roll.game_id, scope.actor.stamp, 0, cause, ruled.text, roll.id)
+    game, payer = scope.game_by_id(roll.game_id), characters.get(tx, roll.character_id)
+    for opponent in rolls.against(tx, roll.id):
+        scope.mark_roll(opponent)
+    scope.mark(CardKind.CALL, *calls.against(tx, roll.id))
+    return replace(
+        ruled,
+        game=game and ledgers.move_bank(tx, game, replace(entry, amount=points)),
+        points=points,
+        payer=payer and ledgers.move_willpower(tx, payer, replace(entry, amount=willpower)),
+        willpower=willpower,
+        condition=conditions.set_voided(tx, roll.id, voided=roll.voided),
+    )
+
+
+@writes
+def amend(scope: Scope, which: str | None, stated: Stakes) -> Ruled:
+    if stated == Stakes():
+        raise Refusal("Say what changes, with the difficulty, risk or consequence option.")
+    roll = _target(scope, which)
+    if not stated.suits(roll.system):
+        is_core_roll = roll.system is System.ROLL
+        has = "a difficulty" if is_core_roll else "a risk and a consequence"
+        raise Refusal(f"A roll made with /{roll.system} has only {has}. Change that instead.")
+    if isinstance(roll.result, CoreRoll) and stated.difficulty:
+        result = replace(roll.result, difficulty=stated.difficulty)
+        amended = replace(roll, result=result, against_id=None)
+        change = f"from {roll.difficulty} to {stated.difficulty}"
+    else:
+        old = roll.stakes
+        stakes = Stakes(None, stated.risk or old.risk, stated.consequence or old.consequence)
+        amended, change = replace(roll, stakes=stakes), f"from {str(old) or 'unstated'} to {stakes}"
+    if amended == roll:
+        raise Refusal("The roll has those stakes already.")
+    return _record(scope, roll, replace(amended, amended=True), RulingKind.AMEND, change)
+
+
+@writes
+def use_complication(scope: Scope, which: str | None, text: str) -> Ruled:
     what = checked_note(text, "A complication")
     if what is None:
-        raise Refusal("Say what happens.", "/complication use text:The gun jams")
-    async with context.write() as scope:
-        roll = await _target(scope, which, with_complications=True)
-        if not roll.open_complications:
-            raise Refusal("That roll has no complication left to use.", "/complication list")
-        used = await rolls.set_complications(scope.tx, roll, roll.open_complications - 1)
-        view = await views.of_roll(scope, used)
-        return await _record(scope, roll, view, RulingKind.COMPLICATION, what)
+        raise Refusal("Say what happens, such as: The gun jams.")
+    roll = _target(scope, which, with_complications=True)
+    if not roll.open_complications or roll.game_id is None:
+        raise Refusal("That roll has no complication left to use.", "/complication list")
+    event = Event(roll.game_id, scope.actor.stamp, EventKind.COMPLICATION, roll.character_id)
+    events.add(scope.tx, replace(event, roll_id=roll.id, text=what, hidden=roll.secret))
+    used = replace(roll, open_complications=roll.open_complications - 1)
+    return _record(scope, roll, used, RulingKind.COMPLICATION, what)
 
 
-async def shown_by(context: Context, message_id: int) -> Roll:
-    """The roll on a message, if the actor may correct it."""
-    async with context.read() as scope:
-        return await _checked(scope, await _on_message(scope, message_id))
+@reads
+def shown_by(scope: Scope, message_id: int) -> list[Roll]:
+    """The rolls on a message, if the actor may correct them."""
+    return _unvoided(_checked(scope, roll_lookup.on_message(scope, message_id)))
 
 
-async def _record(
-    scope: Scope, before: Roll, view: RollView, kind: RulingKind, text: str | None
-) -> Ruled:
-    await rulings.add(scope.tx, Ruling(before.id, scope.actor.stamp, kind, text))
+def _record(scope: Scope, before: Roll, after: Roll, kind: RulingKind, text: str | None) -> Ruled:
+    rolls.save(scope.tx, after)
+    if kind is not RulingKind.COMPLICATION:  # a card counts its 1s, used or not
+        scope.mark_roll(after)
     return Ruled(
-        await visibility.roll_as_seen(scope, before, private=before.secret),
-        await visibility.roll_as_seen(scope, view.roll, private=before.secret),
-        view,
-        await views.of_call_behind(scope, before),
+        rulings.add(scope.tx, Ruling(before.id, scope.actor.stamp, kind, text)),
+        visibility.roll_as_seen(scope, before, private=before.secret),
+        visibility.roll_as_seen(scope, after, private=before.secret),
         text,
     )
 
 
-async def _target(scope: Scope, which: str | None, *, with_complications: bool = False) -> Roll:
+def _target(scope: Scope, which: str | None, *, with_complications: bool = False) -> Roll:
     if which is None:
-        here = Search(
-            game_id=scope.own_game_here().id,
-            channel_id=scope.actor.channel_id,
-            with_complications=with_complications,
-        )
-        # A voided roll is not skipped: a repeated command must not reach the one before it.
-        latest = await rolls.latest(scope.tx, here, 1)
-        if not latest:
-            what = "open complication" if with_complications else "roll"
-            raise Refusal(f"There is no public {what} here. Choose one with the roll option.")
-        return await _checked(scope, latest[0])
-    text = keyboard_forms(which).strip()
-    if number := _ROLL_NUMBER.fullmatch(text):
-        return await _checked(scope, await rolls.get(scope.tx, int(number[1])))
-    if (link := _MESSAGE_LINK.fullmatch(text)) and int(link[1]) < 2**63:
-        return await _checked(scope, await _on_message(scope, int(link[1])))
-    raise Refusal("Choose a roll from the suggestions, or give its number from /log.", "roll:12")
+        found = _latest_in_scene(scope, with_complications)
+    else:
+        found = _checked(scope, roll_lookup.meant(scope, which))
+    if with_complications:
+        found = [roll for roll in found if roll.open_complications] or found[:1]
+    _unvoided(found)
+    # Voided ones still count here: a repeated command must not reach the next roll on the card.
+    return roll_lookup.only(found)
 
 
-async def _on_message(scope: Scope, message_id: int) -> Roll | None:
-    if roll_id := scope.services.message_links.roll_shown_by(scope.actor.server_id, message_id):
-        return await rolls.get(scope.tx, roll_id)
-    found = await rolls.latest(scope.tx, Search(message_id=message_id, secrets=True), 1)
-    return found[0] if found else None
+def _latest_in_scene(scope: Scope, with_complications: bool) -> list[Roll]:
+    game_id, channel_id = scope.own_game_here().id, scope.actor.channel_id
+    here = Search(
+        game_id=game_id,
+        channel_ids=[channel_id],
+        after=scenes.start_of_current(scope.tx, game_id, channel_id).roll,
+        with_complications=with_complications,
+    )
+    # A voided roll is not skipped: a repeated command must not reach the one before it.
+    latest = rolls.latest(scope.tx, here, 1)
+    if not latest:
+        what = "open complication" if with_complications else "roll"
+        raise Refusal(f"This scene has no public {what}. Choose one with the roll option.")
+    return latest if with_complications else rolls.on_card_with(scope.tx, latest[0])
 
 
-async def _checked(scope: Scope, roll: Roll | None) -> Roll:
-    """Rights come from the roll's own game, wherever the command was typed."""
-    unknown = Refusal("That is no roll, or no roll's card, in a game that you run.", "/log")
-    if roll is None or roll.server_id != scope.actor.server_id:
-        raise unknown
-    game = await scope.game(roll.game_id)
-    if game is None or not await scope.runs(game.id):
-        raise unknown if game is None or roll.secret else not_storyteller(game)
+def _checked(scope: Scope, found: Sequence[Roll]) -> list[Roll]:
+    """Rights come from the rolls' own game, wherever the command was typed."""
+    game = scope.game_by_id(found[0].game_id) if found else None
+    if game is None or (found[0].secret and not scope.runs(game.id)):
+        raise Refusal("Tenfold found no such roll in a game that you run.", "/log")
+    if not scope.runs(game.id):
+        raise not_storyteller(game)
     if game.ended_at:
         raise Refusal(f"{game.name} has ended, and its records stay as they are.")
-    if roll.voided:
-        raise Refusal("That roll has been voided already. Choose another with the roll option.")
-    return roll
+    return list(found)
+
+
+def _unvoided(found: Sequence[Roll]) -> list[Roll]:
+    if unvoided := [roll for roll in found if not roll.voided]:
+        return unvoided
+    raise Refusal("That roll has been voided already. Choose another with the roll option.")

@@ -2,14 +2,15 @@
 
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.play import character_lookup
-from bot.play.characters import own_by_id
-from bot.play.context import Context, Scope
-from rules import Refusal, Sheet, Stakes, Talent, limits, parse_line, parse_traits
-from rules.sheet_text import EXAMPLE, format_traits
-from rules.text import checked_name, checked_note, within
+from bot.play.context import writes
+from bot.play.scope import Scope
+from rules import Sheet, Talent
+from rules.lines import PoolContext, read_line
+from rules.sheet_text import format_traits
+from rules.talents import checked_talent
 from storage import ledgers
 from storage.records import Character
 
@@ -18,29 +19,7 @@ from storage.records import Character
 class SheetChange:
     before: Character
     after: Character
-    npc: bool
-    """Whether it counts as one: only a Storyteller of its home has NPCs."""
-
-
-async def _save(scope: Scope, character: Character, sheet: Sheet) -> SheetChange:
-    saved = await ledgers.save_sheet(scope.tx, character, sheet, scope.game_id, scope.actor.stamp)
-    return SheetChange(character, saved, character.npc and await scope.runs(character.home_id))
-
-
-async def _change(context: Context, name: str | None, how: Callable[[Sheet], Sheet]) -> SheetChange:
-    async with context.write() as scope:
-        character = await character_lookup.required(scope, name)
-        return await _save(scope, character, how(character.sheet))
-
-
-async def set_traits(context: Context, name: str | None, text: str) -> SheetChange:
-    def merged(sheet: Sheet) -> Sheet:
-        traits = parse_traits(text, sheet)
-        if not traits:
-            raise Refusal("Name at least one trait and its rating.", EXAMPLE)
-        return sheet.with_traits({**sheet.traits, **traits})
-
-    return await _change(context, name, merged)
+    is_active: bool
 
 
 def version_of(sheet: Sheet) -> int:
@@ -48,42 +27,34 @@ def version_of(sheet: Sheet) -> int:
     return zlib.crc32(format_traits(sheet.traits).encode())
 
 
-async def replace_traits(
-    context: Context, character_id: int, version: int, text: str
-) -> SheetChange:
-    async with context.write() as scope:
-        character = await own_by_id(scope, character_id)
-        sheet = character.sheet
-        if version != version_of(sheet):
-            raise Refusal("The traits changed while the form was open.", "/character edit")
-        return await _save(scope, character, sheet.with_traits(parse_traits(text, sheet)))
+def change(scope: Scope, character: Character, how: Callable[[Sheet], Sheet]) -> SheetChange:
+    with character_lookup.examples_for(scope, character):
+        sheet = how(character.sheet)
+    game_id = character.game_id if character.npc else scope.game_id
+    saved = ledgers.save_sheet(scope.tx, character, sheet, game_id, scope.actor.stamp)
+    return SheetChange(character, saved, bool(scope.active and scope.active.id == character.id))
 
 
-async def add_talent(context: Context, name: str | None, talent: Talent) -> SheetChange:
-    effect = within(talent.effect, limits.NAME, "An effect")
-    if not effect:
-        raise Refusal("Name the Talent's effect, in a stock word or your own.", "leverage")
-    text = checked_note(talent.text, "A Talent's text")
-    checked = replace(talent, name=checked_name(talent.name), effect=effect, text=text)
-    return await _change(context, name, lambda sheet: sheet.with_talent(checked))
+@writes
+def add_talent(scope: Scope, name: str | None, talent: Talent) -> SheetChange:
+    checked = checked_talent(talent)
+    return change(scope, character_lookup.required(scope, name), lambda s: s.with_talent(checked))
 
 
-async def remove_talent(context: Context, name: str | None, talent: str) -> SheetChange:
-    return await _change(context, name, lambda sheet: sheet.without_talent(talent))
+@writes
+def remove_talent(scope: Scope, name: str | None, talent: str) -> SheetChange:
+    return change(scope, character_lookup.required(scope, name), lambda s: s.without_talent(talent))
 
 
-async def save_pool(context: Context, name: str | None, pool_name: str, text: str) -> SheetChange:
+@writes
+def save_pool(scope: Scope, name: str | None, pool_name: str, text: str) -> SheetChange:
     def with_pool(sheet: Sheet) -> Sheet:
-        line = parse_line(text, sheet)
-        if line.intent or line.stakes != Stakes():
-            raise Refusal(
-                "A saved pool holds only dice. Add stakes and intent when you roll it.",
-                str(line.pool),
-            )
-        return sheet.with_saved(pool_name, line.pool)
+        context = PoolContext(None, sheet, options=frozenset({"character"}))
+        return sheet.with_saved(pool_name, read_line(text, context).pool)
 
-    return await _change(context, name, with_pool)
+    return change(scope, character_lookup.required(scope, name), with_pool)
 
 
-async def remove_pool(context: Context, name: str | None, pool_name: str) -> SheetChange:
-    return await _change(context, name, lambda sheet: sheet.without_saved(pool_name))
+@writes
+def remove_pool(scope: Scope, name: str | None, pool: str) -> SheetChange:
+    return change(scope, character_lookup.required(scope, name), lambda s: s.without_saved(pool))

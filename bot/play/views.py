@@ -3,27 +3,35 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.play.context import Scope
+from bot.play.refusals import WHY_CLOSED
+from bot.play.scope import Scope, ServerScope
 from rules import CoreRoll
 from rules.text import counted
-from storage import calls, characters, rolls
-from storage.records import Call, Character, Closed, Game, Helper, Roll
+from storage import calls, characters, places, rolls
+from storage.message_links import CardKind, CardRef, MessageLink
+from storage.records import Call, Character, Helper, Roll
 
-WHY_CLOSED = {
-    Closed.SCENE: "Its scene has ended.",
-    Closed.GAME: "Its game has ended.",
-    Closed.DELETED: "A character or player that it depends on has been deleted.",
-}
+
+@dataclass(frozen=True)
+class Opposed:
+    """The roll that another one, or a call, is made against."""
+
+    roll: Roll
+    link: MessageLink
 
 
 @dataclass(frozen=True)
 class RollView:
     roll: Roll
     character: Character | None
-    game: Game | None
     now: int
     helpers: Sequence[Helper] = ()
+    opposed: Opposed | None = None
     can_start_game: bool = False
+
+    @property
+    def card(self) -> CardRef:
+        return CardRef(self.roll.server_id, CardKind.ROLL, self.roll.card_id)
 
     @property
     def payer(self) -> Character | None:
@@ -31,49 +39,98 @@ class RollView:
         return self.character if self.character and self.character.max_willpower else None
 
     @property
+    def barred(self) -> str | None:
+        """Why nothing more can be done with the roll, or None while it is open."""
+        if self.roll.voided:
+            return "It has been voided."
+        return WHY_CLOSED[self.roll.closed] if self.roll.closed else None
+
+    @property
     def push_barred(self) -> str | None:
         """Why the roll cannot be pushed now, or None if it can."""
         roll, rules = self.roll, self.roll.rules
         if not isinstance(roll.result, CoreRoll):
-            return "Willpower belongs to /roll."
-        if roll.voided:
-            return "It has been voided."
-        if roll.closed:
-            return WHY_CLOSED[roll.closed]
+            return "Willpower is spent on a /roll, and this is an /action."
+        if self.barred:
+            return self.barred
+        if roll.secret and roll.owner_id:
+            return "A hidden check for a player takes none of their Willpower."
         if len(roll.result.pushes) >= rules.pushes_per_roll:
             return f"A roll here takes at most {rules.pushes_per_roll} Willpower."
         if self.now > roll.stamp.at + rules.push_hours * 3600:
-            return f"It could be pushed for {counted(rules.push_hours, 'hour')}, which has passed."
-        if self.payer and not self.payer.willpower:
-            return f"{self.payer.name} has no Willpower left."
+            return f"A roll here can be pushed for only {counted(rules.push_hours, 'hour')}."
+        if self.character and not self.character.willpower and (self.payer or roll.npc):
+            return f"{self.character.name} has no Willpower left."
         return None
+
+    @property
+    def offers_talent(self) -> bool:
+        return bool(self.roll.openings and not self.roll.talent_used and not self.barred)
+
+    @property
+    def offers_price(self) -> bool:
+        roll = self.roll
+        return bool(roll.price_applies and self.character and not (roll.price_taken or self.barred))
+
+    @property
+    def has_buttons(self) -> bool:
+        return not self.push_barred or self.offers_talent or self.offers_price
 
 
 @dataclass(frozen=True)
 class CallView:
     call: Call
-    helpers: Sequence[Helper]
-    answers: Sequence[Roll]
+    card: CardRef
+    helpers: Sequence[Helper] = ()
+    answers: Sequence[Roll] = ()
+    opposed: Opposed | None = None
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether the one player whom it names has rolled."""
+        return bool(self.call.player_id and self.answers)
 
 
-async def of_roll(scope: Scope, roll: Roll) -> RollView:
-    active = scope.situation.active
-    is_active = active and active.id == roll.character_id
+def opposed(scope: ServerScope, roll_id: int | None) -> Opposed | None:
+    roll = rolls.get(scope.tx, roll_id)
+    return Opposed(roll, scope.link_to(CardKind.ROLL, roll.card_id)) if roll else None
+
+
+def of_roll(scope: ServerScope, roll: Roll) -> RollView:
+    unbanked = roll.points and roll.game_id is None
     return RollView(
-        scope.services.message_links.up_to_date(roll),
-        active if is_active else await characters.get(scope.tx, roll.character_id),
-        await scope.game(roll.game_id),
-        scope.actor.at,
-        await calls.helpers_of(scope.tx, roll.call_id) if roll.call_id else (),
+        roll,
+        characters.get(scope.tx, roll.character_id),
+        scope.now,
+        calls.helpers_of(scope.tx, roll.call_id) if roll.call_id else (),
+        opposed(scope, roll.against_id),
+        # Only channels where a game could be played are stored.
+        can_start_game=bool(unbanked and places.channel(scope.tx, roll.stamp.channel_id)),
     )
 
 
-async def of_call(scope: Scope, call: Call) -> CallView:
-    answers = await rolls.latest(scope.tx, rolls.Search(call_id=call.id, voided=False), None)
-    return CallView(call, await calls.helpers_of(scope.tx, call.id), answers[::-1])
+def of_card(scope: ServerScope, roll: Roll) -> list[RollView]:
+    """The roll, among the others on its card."""
+    return [of_roll(scope, each) for each in rolls.on_card_with(scope.tx, roll)]
 
 
-async def of_call_behind(scope: Scope, roll: Roll) -> CallView | None:
-    """The call that a roll answered, whose card must follow when the roll changes."""
-    call = await calls.get(scope.tx, roll.call_id) if roll.call_id else None
-    return await of_call(scope, call) if call else None
+def of_call(scope: ServerScope, call: Call) -> CallView:
+    return CallView(
+        call,
+        scope.card(CardKind.CALL, call.id),
+        calls.helpers_of(scope.tx, call.id),
+        rolls.answers_to(scope.tx, call.id),
+        opposed(scope, call.against_id),
+    )
+
+
+def acts_for(scope: Scope, roll: Roll) -> bool:
+    """Whether the actor may push a roll and choose its Talent."""
+    user_id = scope.actor.user_id
+    if roll.server_id != scope.server_id:
+        return False
+    if roll.game_id and (roll.npc or roll.stand_in):
+        if user_id == roll.owner_id and user_id != roll.stamp.user_id:
+            return not roll.secret
+        return (roll.npc or user_id == roll.stamp.user_id) and scope.runs(roll.game_id)
+    return user_id == roll.stamp.user_id

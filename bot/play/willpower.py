@@ -1,15 +1,21 @@
-"""Willpower outside a roll. For a character's owner, and the Storytellers of its home."""
+"""Willpower outside a roll. For a character's owner, and the Storytellers of its game."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.play import character_lookup, visibility
+from bot.play import character_lookup, roster, visibility
 from bot.play.character_lookup import Reach
-from bot.play.context import Context, Scope, check_amount
+from bot.play.context import reads, writes
+from bot.play.refusals import check_amount
+from bot.play.roster import Arrival
+from bot.play.scope import Scope
 from rules import Refusal
 from rules.text import checked_note, key
-from storage import ledgers
-from storage.records import Cause, Character, Entry
+from storage import events, ledgers
+from storage.characters import EVERYONE
+from storage.events import Event, EventKind
+from storage.ledgers import Cause, Entry
+from storage.records import Character
 
 ENTRIES_SHOWN = 5
 
@@ -23,66 +29,89 @@ class Change:
 @dataclass(frozen=True)
 class Changes:
     changes: Sequence[Change]
+    """One for each character that was covered, even if it was full already."""
     reason: str | None
+    arrival: Arrival | None = None
 
 
-async def show(context: Context, name: str | None) -> tuple[Character, list[Entry]]:
-    async with context.read() as scope:
-        character = await _tracked(scope, name)
-        entries = await ledgers.latest_of_character(scope.tx, character.id, ENTRIES_SHOWN)
-        return character, [await visibility.entry_as_seen(scope, entry) for entry in entries]
+@reads
+def show(scope: Scope, name: str | None) -> tuple[Character, list[Entry]]:
+    character = _tracked(scope, name)
+    entries = ledgers.latest_of_character(scope.tx, character.id, ENTRIES_SHOWN)
+    return character, [visibility.entry_as_seen(scope, entry) for entry in entries]
 
 
-async def spend(context: Context, name: str | None, amount: int, reason: str | None) -> Changes:
+@writes
+def spend(scope: Scope, name: str | None, amount: int, reason: str | None) -> Changes:
     check_amount(amount)
-    reason = checked_note(reason, "A reason")
-    async with context.write() as scope:
-        character = await _tracked(scope, name)
-        if amount > character.willpower:
-            raise Refusal(
-                f"{character.name} has {character.willpower} Willpower, and cannot spend {amount}."
-            )
-        entry = scope.entry(-amount, Cause.SPEND, reason)
-        character = await ledgers.move_willpower(scope.tx, character, entry)
-        return Changes([Change(character, -amount)], reason)
+    reason, character = checked_note(reason, "A reason"), _tracked(scope, name)
+    if amount > character.willpower:
+        raise Refusal(
+            f"{character.name} has {character.willpower} Willpower, and cannot spend {amount}."
+        )
+    if arrival := roster.arrive(scope, character):
+        character = arrival.character
+    entry = _entry(scope, character, -amount, Cause.SPEND, reason)
+    if entry.game_id:
+        spent = Event(
+            entry.game_id,
+            entry.stamp,
+            EventKind.WILLPOWER_SPENT,
+            character.id,
+            amount=amount,
+            text=reason,
+            hidden=character.npc,
+        )
+        events.add(scope.tx, spent)
+    change = Change(ledgers.move_willpower(scope.tx, character, entry), -amount)
+    return Changes([change], reason, arrival)
 
 
-async def restore(
-    context: Context, name: str | None, amount: int | None, reason: str | None
-) -> Changes:
+@writes
+def restore(scope: Scope, name: str | None, amount: int | None, reason: str | None) -> Changes:
     """With no amount, fill up."""
     if amount is not None:
         check_amount(amount)
-    reason = checked_note(reason, "A reason")
-    async with context.write() as scope:
-        if key(name or "") == character_lookup.EVERYONE:
-            chosen = await character_lookup.roster(scope, scope.own_game_here().id, npcs=False)
-        elif name is None and scope.situation.storyteller and not scope.situation.active:
-            raise Refusal(
-                "Say whose Willpower.", f"/willpower restore character:{character_lookup.EVERYONE}"
-            )
-        else:
-            chosen = [await _tracked(scope, name)]
-        changes = []
-        for character in chosen:
-            if missing := character.max_willpower - character.willpower:
-                entry = scope.entry(min(amount or missing, missing), Cause.RESTORE, reason)
-                restored = await ledgers.move_willpower(scope.tx, character, entry)
-                changes.append(Change(restored, entry.amount))
-        if not changes:
-            raise Refusal(
-                "There is nothing to restore: Willpower is already full."
-                if chosen
-                else "No characters are at home in this game yet."
-            )
-        return Changes(changes, reason)
+    reason, changes = checked_note(reason, "A reason"), []
+    for character in _to_restore(scope, name):
+        missing = character.max_willpower - character.willpower
+        entry = _entry(scope, character, min(amount or missing, missing), Cause.RESTORE, reason)
+        changes.append(Change(ledgers.move_willpower(scope.tx, character, entry), entry.amount))
+    if not any(change.amount for change in changes):
+        names = ", ".join(change.character.name for change in changes)
+        raise Refusal(f"There is nothing to restore. Willpower is already full for {names}.")
+    return Changes(changes, reason)
 
 
-async def _tracked(scope: Scope, name: str | None) -> Character:
-    character = await character_lookup.required(scope, name, Reach.RULED)
+def _to_restore(scope: Scope, name: str | None) -> list[Character]:
+    if name is None and scope.storyteller and not scope.active:
+        raise Refusal("Say whose Willpower to restore.", f"/willpower restore character:{EVERYONE}")
+    if key(name or "") != EVERYONE:
+        return [_tracked(scope, name)]
+    players = character_lookup.roster(scope, scope.own_game_here().id)
+    if tracked := [character for character in players if character.max_willpower]:
+        return tracked
+    raise Refusal(
+        "No character with Willpower is on this game's roster yet. "
+        "A character joins when it first rolls here."
+    )
+
+
+def _entry(
+    scope: Scope, character: Character, amount: int, cause: Cause, reason: str | None
+) -> Entry:
+    """An NPC's entries belong to its own game, whose Storytellers alone may know of it."""
+    game_id = character.game_id if character.npc else scope.game_id
+    return Entry(game_id, scope.actor.stamp, amount, cause, reason)
+
+
+def _tracked(scope: Scope, name: str | None) -> Character:
+    character = character_lookup.required(scope, name, Reach.RULED)
     if not character.max_willpower:
-        raise Refusal(
-            f"{character.name} has no Willpower yet. It is Composure + Resolve.",
-            "/character set traits:Composure 3, Resolve 2",
-        )
+        with character_lookup.examples_for(scope, character):
+            lacking = [t for t in ("Composure", "Resolve") if t not in character.sheet.traits]
+            raise Refusal(
+                f"{character.name} has no Willpower yet, because it is Composure + Resolve.",
+                f"/character set traits:{', '.join(f'{trait} 2' for trait in lacking)}",
+            )
     return character

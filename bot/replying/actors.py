@@ -1,52 +1,103 @@
 """An interaction as `bot.play` sees it."""
 
+import json
+from collections import deque
+from functools import partial
+
 import discord
 
-from bot.play.context import Actor
-from storage.records import WHOLE_SERVER, Place, PlaceKind
-
-_ANY_PLAYER = discord.Permissions(embed_links=True, attach_files=True)
-
-
-def bot_permissions(interaction: discord.Interaction) -> discord.Permissions:
-    """In a DM, an app may always embed and attach."""
-    return interaction.app_permissions if interaction.guild_id else _ANY_PLAYER
+from bot.play.actor import Actor
+from bot.play.context import HIDDEN_NAME
+from storage.places import Channel
 
 
-def actor_of(interaction: discord.Interaction) -> Actor:
-    user, channel, rights = interaction.user, interaction.channel, interaction.permissions
-    # Where only the user has installed Tenfold, no one could use /game or /bank.
-    visiting = interaction.is_user_integration() and not interaction.is_guild_integration()
-    around = _around(interaction) if interaction.guild_id and not visiting else ()
+class RecentEvents:
+    """The gateway's latest events, as they came.
+
+    The gateway hides the name of a channel that the bot cannot view. An interaction there brings
+    the real one, but discord.py drops that in favour of its cached copy.
+    """
+
+    def __init__(self) -> None:
+        self._texts: deque[str] = deque(maxlen=100)
+        self.note = self._texts.append
+
+    def channel_name(self, interaction: discord.Interaction) -> str:
+        name = getattr(interaction.channel, "name", None) or ""
+        if name != HIDDEN_NAME:
+            return name
+        for text in reversed(self._texts):
+            if interaction.token in text:
+                name = json.loads(text)["d"].get("channel", {}).get("name") or ""
+                break
+        return "" if name == HIDDEN_NAME else name
+
+
+def is_visiting(interaction: discord.Interaction) -> bool:
+    """Whether only the user has added Tenfold, so that no one could use /game or /bank."""
+    return interaction.is_user_integration() and not interaction.is_guild_integration()
+
+
+def lacks_bot_user(interaction: discord.Interaction) -> bool:
+    """Whether a server has Tenfold's commands without its bot, and so sends no channel list."""
+    guild, is_connected = interaction.guild, interaction.client.is_ready()
+    return bool(guild and is_connected and not guild.channels and not is_visiting(interaction))
+
+
+def can_edit_cards(interaction: discord.Interaction) -> bool:
+    """Whether the bot can edit a message here by itself, without an interaction's token."""
+    if interaction.guild is None:
+        return not is_visiting(interaction)
+    return bool(interaction.guild.channels) and interaction.app_permissions.view_channel
+
+
+def actor_of(interaction: discord.Interaction, channel_name: str) -> Actor:
+    user, rights = interaction.user, interaction.permissions
+    has_games = interaction.guild_id and not is_visiting(interaction)
     return Actor(
         interaction_id=interaction.id,
         user_id=user.id,
         server_id=interaction.guild_id or user.id,
         channel_id=interaction.channel_id or 0,
         at=int(interaction.created_at.timestamp()),
-        around=around,
-        channel_name=getattr(channel, "name", None) or "",
+        channel=_channel(interaction) if has_games else None,
+        channel_name=channel_name,
         manager=rights.manage_guild or rights.administrator,
         manages_category=rights.manage_channels and _manages_category(interaction),
-        message_id=interaction.message.id if interaction.message else None,
-        upload_limit=interaction.filesize_limit if bot_permissions(interaction).attach_files else 0,
+        upload_limit=interaction.filesize_limit,
+        can_view=partial(can_view, interaction),
     )
 
 
-def _around(interaction: discord.Interaction) -> tuple[Place, ...]:
+def _channel(interaction: discord.Interaction) -> Channel:
     channel = interaction.channel
     if isinstance(channel, discord.Thread):
-        ids = [channel.id, channel.parent_id, getattr(channel.parent, "category_id", None)]
-    else:
-        ids = [None, interaction.channel_id, getattr(channel, "category_id", None)]
-    known = (Place(kind, id_) for kind, id_ in zip(PlaceKind, ids, strict=False) if id_)
-    return (*known, WHOLE_SERVER)
+        category_id = getattr(channel.parent, "category_id", None)
+        return Channel(channel.id, channel.parent_id, category_id, channel.is_private())
+    return Channel(interaction.channel_id or 0, None, getattr(channel, "category_id", None))
 
 
 def _manages_category(interaction: discord.Interaction) -> bool:
-    """An interaction gives the rights in one channel, which may be more than in its category."""
+    """An interaction gives the rights in one channel, which may be more than in its category.
+
+    Of a category that is hidden from the bot nothing is known, so there the channel must do.
+    """
     channel = interaction.channel
     category = getattr(
         channel.parent if isinstance(channel, discord.Thread) else channel, "category", None
     )
-    return category is None or bool(category.permissions_for(interaction.user).manage_channels)
+    if category is None or category.name == HIDDEN_NAME:
+        return True
+    return bool(category.permissions_for(interaction.user).manage_channels)
+
+
+def can_view(interaction: discord.Interaction, channel_id: int) -> bool:
+    """Whether the user is known to read a channel or a public thread. In doubt, they do not."""
+    guild, user = interaction.guild, interaction.user
+    channel = guild.get_channel_or_thread(channel_id) if guild else None
+    if isinstance(channel, discord.Thread):
+        channel = None if channel.is_private() else channel.parent
+    if channel is None or channel.name == HIDDEN_NAME or not isinstance(user, discord.Member):
+        return False
+    rights = channel.permissions_for(user)
+    return rights.view_channel and rights.read_message_history

@@ -4,11 +4,15 @@ import asyncio
 import io
 import logging
 import textwrap
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from bot.cards.markup import clip
 from bot.cards.model import Bars, Chart
 from bot.export.files import File
+from rules.odds import percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,7 +32,7 @@ async def draw(chart: Chart) -> File | None:
     except Exception:
         log.exception("A chart could not be drawn")  # its card has the figures as text too
         return None
-    return File("chart.png", picture, chart.alt_text[:1024])
+    return File("chart.png", io.BytesIO(picture), chart.alt_text[:1024])
 
 
 def _draw(chart: Chart) -> bytes:
@@ -61,21 +65,20 @@ def _panel(axes: "Axes", bars: Bars) -> None:
         colour = _STEPS[round(number * 4 / (count - 1)) if bars.stacked else 2 + 2 * number]
         if bars.stacked:
             axes.bar(
-                places, values, 0.8, floor, label=_legible(name), color=colour, edgecolor=_PAPER
+                places, values, 0.8, floor, label=_wrapped(name, 16), color=colour, edgecolor=_PAPER
             )
             floor = [below + value for below, value in zip(floor, values, strict=True)]
         else:
             width = 0.8 / count
             shifted = [place + (number - (count - 1) / 2) * width for place in places]
             drawn = axes.bar(shifted, values, width, label=name or None, color=colour)
-            axes.bar_label(
-                drawn, fmt="{:.2f}" if bars.percent else "{:.0f}", padding=2, fontsize=9.5
-            )
+            figures = [percent(Fraction(v) / 100) if bars.percent else f"{v:.0f}" for v in values]
+            crowded = count * len(places) > 8
+            axes.bar_label(drawn, figures, padding=2, fontsize=7.5 if crowded else 9.5)
     if bars.level:
         axes.axhline(bars.level[1], color=_INK, linestyle="--", linewidth=1, label=bars.level[0])
 
-    room = 46 // len(bars.labels)
-    axes.set_xticks(places, [textwrap.fill(_legible(label), room) for label in bars.labels])
+    _label_places(axes, bars.labels)
     title = f"{bars.title} (%)" if bars.percent else bars.title
     axes.set_title(title, loc="left", fontsize=12, fontweight="bold")
     axes.spines[["top", "right", "left"]].set_visible(False)
@@ -98,6 +101,23 @@ def _panel(axes: "Axes", bars: Bars) -> None:
             axes.legend(loc="upper left", ncols=2, frameon=False, fontsize=10, borderaxespad=0)
 
 
+def _label_places(axes: "Axes", labels: Sequence[str]) -> None:
+    if len(labels) > 12:  # only pools run to so many, and every second one will do
+        axes.set_xticks(range(1, len(labels), 2), labels[1::2])
+        return
+    room = 46 // len(labels)
+    longest = max(len(word) for label in labels for word in label.split())
+    scale = min(max(longest / room, 1), 1.6)  # smaller type first, and only then shorter words
+    texts = [_wrapped(label, int(room * scale)) for label in labels]
+    axes.set_xticks(range(len(labels)), texts, fontsize=11 / scale)
+
+
+def _wrapped(label: str, width: int) -> str:
+    """At most three lines, broken only between words. The card's text has every name in full."""
+    words = " ".join(clip(word, width) for word in _legible(label).split())
+    return textwrap.fill(words, width, max_lines=3, placeholder="…", break_on_hyphens=False)
+
+
 def _legible(label: str) -> str:
-    """The bundled font has Latin, Greek and Cyrillic. The card's text has every name in full."""
+    """The bundled font has Latin, Greek and Cyrillic."""
     return "".join(c if c < "\u0500" or c == "…" else "·" for c in label)

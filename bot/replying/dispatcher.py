@@ -6,21 +6,26 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TypeAlias, TypeVar
-from weakref import WeakValueDictionary
 
 import discord
 
 from bot.cards import notices
-from bot.cards.model import Answer, Card, Form, Reply
-from bot.play.context import Context, Services
-from bot.replying import charts
-from bot.replying.actors import actor_of, bot_permissions
-from bot.replying.guards import RateLimit, RecentIds
+from bot.cards.model import Answer
+from bot.play.context import Context
+from bot.play.refusals import NoGameHere
+from bot.play.services import Services
+from bot.replying import actors
+from bot.replying.actors import RecentEvents, actor_of
+from bot.replying.delivery import Delivery
+from bot.replying.guards import Clock, RateLimit, RecentIds
+from bot.replying.invite import invite_link
 from bot.replying.messages import BARE, Look
 from bot.replying.names import Names
-from bot.replying.responder import DEFER_AFTER, Responder
+from bot.replying.redrawer import Redrawer
+from bot.replying.responder import DEADLINE, DEFER_AFTER, Responder
 from rules import Refusal
 from storage.errors import AlreadyHandled, StorageError
+from storage.message_links import CardKind, CardRef
 
 log = logging.getLogger(__name__)
 
@@ -29,24 +34,53 @@ Work: TypeAlias = Callable[[Context], Awaitable[T]]
 
 
 class Dispatcher:
-    def __init__(self, services: Services, emojis: Mapping[str, str], rate_limit: int) -> None:
+    """Runs a handler for each interaction, and sees to its reply whatever goes wrong."""
+
+    def __init__(
+        self,
+        client: discord.Client,
+        services: Services,
+        emojis: Mapping[str, str],
+        rate_limit: int,
+        board_interval: float,
+    ) -> None:
         self.services = services
+        self.names = Names()
+        self.recent_events = RecentEvents()
+        self.redrawer = Redrawer(client, services, self._look, board_interval)
         self._emojis = emojis
         self._rate_limit = RateLimit(rate_limit)
         self._recent = RecentIds()
-        self._names = Names()
-        self._editing: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
+        self._clock = Clock()
         self._in_flight: set[asyncio.Task[object] | None] = set()
         self._closing = False
 
-    async def answer(self, interaction: discord.Interaction, work: Work[Answer]) -> None:
+    def _look(self, server_id: int, here: Mapping[int, str] | None = None) -> Look:
+        return Look(True, self._emojis, partial(self.names.in_card, server_id, here or {}))
+
+    async def answer(
+        self,
+        interaction: discord.Interaction,
+        work: Work[Answer],
+        pressed: tuple[CardKind, int] | None = None,
+    ) -> None:
+        """`pressed` says which card a button is on, if that is one which is kept current."""
         if not self._recent.is_new(interaction.id):
             return
-        context, responder = Context(self.services, actor_of(interaction)), Responder(interaction)
+        actor = actor_of(interaction, self.recent_events.channel_name(interaction))
+        age = self._clock.age(interaction.created_at)
+        responder = Responder(interaction, age)
+        context = Context(self.services, actor, responder.expect_delay)
         self._in_flight.add(asyncio.current_task())
         try:
+            if age > DEADLINE and not await self._is_still_open(interaction, responder, age):
+                return
+            self.names.learn_from(interaction)
             answer = await self._work(interaction, context, work)
-            await self._deliver(interaction, context, responder, answer)
+            here = {actor.channel_id: actor.channel_name}
+            look = BARE if context.plain else self._look(actor.server_id, here)
+            card = CardRef(actor.server_id, *pressed) if pressed else None
+            await Delivery(interaction, context, responder, self.redrawer, look, card).send(answer)
         except AlreadyHandled:
             log.info("Interaction %s was delivered again, and ignored", interaction.id)
         except Exception:
@@ -57,6 +91,18 @@ class Dispatcher:
         finally:
             await responder.stop_clock()
             self._in_flight.discard(asyncio.current_task())
+        if context.left_sweeps:
+            await self._finish_sweeps()
+
+    async def _is_still_open(
+        self, interaction: discord.Interaction, responder: Responder, age: float
+    ) -> bool:
+        """Either Discord has replayed it too late, or this host's clock is ahead. Discord knows."""
+        if await responder.acknowledge():
+            self._clock.was_wrong_by(age)
+            return True
+        log.info("Interaction %s arrived after its deadline, and was not applied", interaction.id)
+        return False
 
     async def _work(
         self, interaction: discord.Interaction, context: Context, work: Work[Answer]
@@ -67,54 +113,32 @@ class Dispatcher:
             self._rate_limit.check(interaction.user.id, interaction.created_at.timestamp())
             return await work(context)
         except Refusal as refusal:
-            return notices.refusal(refusal)
+            card = notices.refusal(refusal)
+            if isinstance(refusal, NoGameHere) and actors.lacks_bot_user(interaction):
+                return replace(
+                    card,
+                    lines=[
+                        *card.lines,
+                        notices.not_joined(invite_link(interaction.application_id)),
+                    ],
+                )
+            return card
         except StorageError as error:
             log.error("Interaction %s failed: %s", interaction.id, error)
-            return notices.STORAGE_FAILED
+            return notices.FAILED_AFTER_SAVING if context.saved else notices.STORAGE_FAILED
 
-    async def _deliver(
-        self,
-        interaction: discord.Interaction,
-        context: Context,
-        responder: Responder,
-        answer: Answer,
-    ) -> None:
-        if isinstance(answer, Form):
-            await responder.show(answer)
-            return
-        reply = Reply([answer]) if isinstance(answer, Card) else answer
-        actor, rights = context.actor, bot_permissions(interaction)
-        self._names.learn(interaction)
-        rich = Look(rights.embed_links, self._emojis, partial(self._names.spell_out, interaction))
-        look = BARE if context.plain else rich
-
-        if reply.update:
-            async with self._turn_to_edit(actor.message_id):
-                replacement = await responder.update(reply.update, look)
-            if replacement and reply.update.roll_id:
-                self.services.message_links.note(actor.server_id, reply.update.roll_id, replacement)
-        for card in reply.cards:
-            if card.file:
-                await responder.defer_now()
-            if card.chart and rights.attach_files and not context.plain:
-                card = replace(card, file=await charts.draw(card.chart))
-            message_id = await responder.send(card, look)
-            if card.roll_id:
-                self.services.message_links.note(actor.server_id, card.roll_id, message_id)
-            if card.file and message_id is None:
-                await responder.send(notices.UPLOAD_FAILED, BARE)
-                break
-        for edit in reply.edits:
-            async with self._turn_to_edit(edit.message_id):
-                await responder.edit(edit, look)
-
-    def _turn_to_edit(self, message_id: int | None) -> asyncio.Lock:
-        """Two answers to one call must reach its card in order, or the older would stay on it."""
-        return self._editing.setdefault(message_id, asyncio.Lock())
+    async def _finish_sweeps(self) -> None:
+        """After the reply. If this fails or the bot stops, scheduled work does the rest."""
+        try:
+            await self.services.finish_sweeps()
+        except StorageError as error:
+            log.error("Work on older rolls was put off: %s", error)
 
     async def suggest(self, interaction: discord.Interaction, work: Work[list[T]]) -> list[T]:
         """Suggestions cannot be deferred or refused, so whatever goes wrong, there are none."""
-        lookup = work(Context(self.services, actor_of(interaction)))
+        if self._closing:
+            return []
+        lookup = work(Context(self.services, actor_of(interaction, "")))
         try:
             return await asyncio.wait_for(lookup, DEFER_AFTER)
         except Refusal:
@@ -130,3 +154,4 @@ class Dispatcher:
         self._closing = True
         if tasks := [task for task in self._in_flight if task]:
             await asyncio.wait(tasks, timeout=patience)
+        await self.redrawer.finish(2)

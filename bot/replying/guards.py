@@ -1,6 +1,9 @@
 """What stops an interaction before it reaches a handler."""
 
 from collections import OrderedDict, deque
+from datetime import datetime
+
+from discord.utils import utcnow
 
 from rules import Refusal
 
@@ -46,3 +49,19 @@ class RecentIds:
         if len(self._seen) > self._most:
             self._seen.popitem(last=False)
         return True
+
+
+class Clock:
+    """Tells how long ago an interaction was made, though the host's clock may be wrong."""
+
+    def __init__(self) -> None:
+        self._ahead = 0.0
+
+    def age(self, created_at: datetime) -> float:
+        seen = (utcnow() - created_at).total_seconds()
+        self._ahead = min(self._ahead, seen)  # nothing arrives before it was made
+        return seen - self._ahead
+
+    def was_wrong_by(self, seconds: float) -> None:
+        """Discord has taken an answer to an interaction that seemed this old."""
+        self._ahead += seconds

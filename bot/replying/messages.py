@@ -4,18 +4,21 @@ import io
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any, cast
 
 import discord
 from discord import ui
 
-from bot.cards.markup import escape, user
-from bot.cards.model import Art, Button, Card, Field, Footnote, Form
+from bot.cards.markup import ago, clip, escape, user
+from bot.cards.model import Art, Button, Card, Field, Footnote, Form, Menu
 from bot.export.files import File
 
 TEXT_LIMIT = 2000
 EMBED_LIMIT = 4096
+FOOTER_LIMIT = 1900  # with a full description, that is the 6,000 that a whole embed may hold
+MENU_ID = "menu"
 _PING_ROOM = 30
 
 
@@ -43,6 +46,7 @@ class Message:
     ping: int | None
     file: File | None
     footer: str = ""
+    menu: Menu | None = None
 
     def to_send(self) -> dict[str, Any]:
         parts = self._parts()
@@ -53,9 +57,9 @@ class Message:
             )
         if self.file:
             file = self.file
-            parts["file"] = discord.File(
-                io.BytesIO(file.data), file.name, description=file.description
-            )
+            file.content.seek(0)
+            content = cast(io.BufferedIOBase, file.content)
+            parts["file"] = discord.File(content, file.name, description=file.description)
         return {name: part for name, part in parts.items() if part is not None}
 
     def to_edit(self) -> dict[str, Any]:
@@ -64,7 +68,7 @@ class Message:
 
     def _parts(self) -> dict[str, Any]:
         mention = user(self.ping) if self.ping else None
-        view = _view(self.buttons) if self.buttons else None
+        view = _view(self.buttons, self.menu) if self.buttons or self.menu else None
         if self.colour is None:
             text = f"{mention}\n{self.text}" if mention and mention not in self.text else self.text
             return {"content": text or None, "embed": None, "view": view}
@@ -77,16 +81,34 @@ class Message:
 
 def pages(card: Card, look: Look) -> list[Message]:
     """Nearly always one message. A card that is too long continues in another."""
+    found = _pages(card, look)
+    if len(found) > 1 and look.emojis:  # an emoji takes some thirty characters
+        return _pages(card, replace(look, emojis=None))
+    return found
+
+
+def _pages(card: Card, look: Look) -> list[Message]:
     colour = card.tone.value if look.embeds and card.tone else None
     lines = [_text(line, look) for line in card.lines if isinstance(line, str | Art)]
     notes = [line.text for line in card.lines if isinstance(line, Footnote)]
+    if card.updated_at:
+        lines.append(f"*Updated {ago(card.updated_at)}*")
+    lines = list(_with_lists_ended(lines))
     if colour:
-        texts, footer = _paginate(list(map(look.spell_out, lines)), EMBED_LIMIT), "\n".join(notes)
+        texts = _paginate(list(map(look.spell_out, lines)), EMBED_LIMIT)
+        footer = clip("\n".join(notes), FOOTER_LIMIT)
     else:
         lines += (f"-# {escape(note)}" for note in notes)
         texts, footer = _paginate(lines, TEXT_LIMIT - _PING_ROOM), ""
-    first = Message(texts[0], colour, card.buttons, card.ping, card.file, footer)
+    first = Message(texts[0], colour, card.buttons, card.ping, card.file, footer, card.menu)
     return [first, *(Message(text, colour, (), None, None) for text in texts[1:])]
+
+
+def _with_lists_ended(lines: list[str]) -> Iterator[str]:
+    """Without a blank line, what follows a list would be indented as a part of its last item."""
+    for before, line in pairwise(["", *lines]):
+        ends_list = before.startswith("- ") and line and not line.startswith(("- ", "#", "-# "))
+        yield f"\n{line}" if ends_list else line
 
 
 def _text(line: str | Art, look: Look) -> str:
@@ -94,9 +116,7 @@ def _text(line: str | Art, look: Look) -> str:
         return line
     if look.emojis is not None:
         with suppress(KeyError):  # an emoji that has not been uploaded
-            pictured = line.rich.format_map(look.emojis)
-            if len(pictured) < TEXT_LIMIT // 2 or look.embeds:
-                return pictured
+            return line.rich.format_map(look.emojis)
     return line.plain
 
 
@@ -117,8 +137,14 @@ def _pieces(lines: list[str], limit: int) -> Iterator[str]:
             yield from textwrap.wrap(line, limit, replace_whitespace=False, break_on_hyphens=False)
 
 
-def _view(buttons: Sequence[Button]) -> ui.View:
+def _view(buttons: Sequence[Button], menu: Menu | None) -> ui.View:
     view = ui.View(timeout=None)
+    if menu:
+        options = [
+            discord.SelectOption(label=clip(o.label, 100), value=o.id, description=o.description)
+            for o in menu.options
+        ]
+        view.add_item(ui.Select(custom_id=MENU_ID, placeholder=menu.prompt, options=options))
     for button in buttons:
         style = discord.ButtonStyle[button.style.value]
         view.add_item(ui.Button(label=button.label, custom_id=button.id, style=style))
@@ -130,7 +156,9 @@ def _view(buttons: Sequence[Button]) -> ui.View:
 def modal(form: Form) -> ui.Modal:
     built = ui.Modal(title=form.title, custom_id=form.id, timeout=None)
     for field in form.fields:
-        built.add_item(ui.Label(text=field.label, component=_input(field)))
+        built.add_item(
+            ui.Label(text=field.label, description=field.description, component=_input(field))
+        )
     built.stop()  # as with a view
     return built
 
@@ -138,10 +166,15 @@ def modal(form: Form) -> ui.Modal:
 def _input(field: Field) -> ui.Item[Any]:
     if field.choices:
         options = [
-            discord.SelectOption(label=choice.title(), value=choice, default=choice == field.value)
-            for choice in field.choices
+            discord.SelectOption(label=label, value=value, default=value == field.value)
+            for value, label in field.choices.items()
         ]
-        return ui.Select(custom_id=field.name, options=options, required=field.required)
+        return ui.Select(
+            custom_id=field.name,
+            options=options,
+            required=field.required,
+            min_values=int(field.required),
+        )
     return ui.TextInput(
         custom_id=field.name,
         style=discord.TextStyle.paragraph if field.long else discord.TextStyle.short,
@@ -152,8 +185,19 @@ def _input(field: Field) -> ui.Item[Any]:
     )
 
 
-def submitted(interaction: discord.Interaction) -> dict[str, str]:
-    """A form's values by field name."""
+def pressed_id(interaction: discord.Interaction) -> str:
+    """The id of a button or a form, or of the option that was chosen in a menu."""
+    data: Mapping[str, Any] = interaction.data or {}
+    chosen = data.get("values") if data.get("custom_id") == MENU_ID else None
+    return str(chosen[0] if chosen else data.get("custom_id", ""))
+
+
+def submitted(interaction: discord.Interaction, *, typed_only: bool = False) -> dict[str, str]:
+    """A form's values by field name: all of them, or only those of its text boxes."""
     data: Mapping[str, Any] = interaction.data or {}
     inputs = (label["component"] for label in data.get("components", ()))
-    return {i["custom_id"]: i.get("value") or "".join(i.get("values", ())) for i in inputs}
+    return {
+        each["custom_id"]: each.get("value") or "".join(each.get("values") or ())
+        for each in inputs
+        if "value" in each or not typed_only
+    }

@@ -9,54 +9,73 @@ from typing import TypeAlias
 import discord
 
 from bot.cards import notices
-from bot.cards.model import Card, Edit, Form
+from bot.cards.model import Card, Form
 from bot.replying.failures import REFUSED, describe
 from bot.replying.messages import BARE, Look, Message, modal, pages
 
 log = logging.getLogger(__name__)
 
+DEADLINE = 3.0
 DEFER_AFTER = 2.0
 """Of Discord's three seconds. The rest is for the network."""
+_WORKING_AFTER = 1.0
+_UPDATE_TIMEOUT = 4.0
 
-_ALREADY_ACKNOWLEDGED = 40060
+_EXPIRED, _ALREADY_ACKNOWLEDGED = 10062, 40060
 
 Route: TypeAlias = Callable[[Message, bool], Awaitable[int | None]]
 
 
 class Responder:
-    def __init__(self, interaction: discord.Interaction) -> None:
+    """Answers one interaction. If no reply is ready in time, it acknowledges by itself."""
+
+    def __init__(self, interaction: discord.Interaction, age: float) -> None:
         self._interaction = interaction
         self._acknowledged = False
-        self._placeholder = False
-        self._deferring: asyncio.Task[None] | None = None
+        self._expired = False
+        self._placeholder: bool | None = None
+        """While a deferred message is loading: whether it is private."""
+        self._stalling: asyncio.Task[object] | None = None
         # Bounded, so that a host's wrong clock cannot make every reply a deferred one.
-        age = min(max((discord.utils.utcnow() - interaction.created_at).total_seconds(), 0), 1)
-        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER - age, self._deadline_nears)
+        self._timer = self._stall_after(DEFER_AFTER - min(age, 1), self._defer)
 
-    def _deadline_nears(self) -> None:
-        self._deferring = asyncio.create_task(self._defer())
+    def _stall_after(
+        self, delay: float, stall: Callable[[], Awaitable[object]]
+    ) -> asyncio.TimerHandle:
+        def start() -> None:
+            self._stalling = asyncio.ensure_future(stall())
 
-    async def _defer(self) -> None:
-        # A defer fixes its message's visibility before the result is known, so it is private.
+        return asyncio.get_running_loop().call_later(delay, start)
+
+    def expect_delay(self) -> None:
+        """If the reply takes more than a moment, say that it is being worked on."""
+        if not self._stalling and not self._acknowledged:
+            self._timer.cancel()
+            say = self._update if self._interaction.message else self._send
+            self._timer = self._stall_after(_WORKING_AFTER, lambda: say(notices.WORKING, BARE))
+
+    async def _defer(self, private: bool = True) -> None:
+        # A defer fixes its message's visibility, so while the result is unknown it is private.
         # A press needs no message: it is acknowledged silently.
         thinking = self._interaction.message is None
         try:
-            await self._interaction.response.defer(ephemeral=True, thinking=thinking)
+            await self._interaction.response.defer(ephemeral=private, thinking=thinking)
         except REFUSED as error:
             if not self._failed("a defer", error):
                 return
-        self._acknowledged, self._placeholder = True, thinking
+        self._acknowledged, self._placeholder = True, private if thinking else None
 
     async def stop_clock(self) -> None:
         self._timer.cancel()
-        if self._deferring:
-            await self._deferring
+        if self._stalling:
+            await self._stalling
 
-    async def defer_now(self) -> None:
-        """Before an upload, which may itself take longer than the deadline."""
+    async def acknowledge(self, *, private: bool = True) -> bool:
+        """Defer at once. Returns False if Discord says that the interaction has expired."""
         await self.stop_clock()
         if not self._acknowledged:
-            await self._defer()
+            await self._defer(private)
+        return not self._expired
 
     async def show(self, form: Form) -> None:
         await self.stop_clock()
@@ -69,26 +88,40 @@ class Responder:
             self._failed("a form", error)
 
     async def update(self, card: Card, look: Look) -> int | None:
-        """Replace the pressed message. If refused, send the card anew, and return its id."""
+        """Replace the pressed message. If refused, send the card anew. Returns its message's id."""
         await self.stop_clock()
+        return await self._update(card, look)
+
+    async def _update(self, card: Card, look: Look) -> int | None:
         first, *rest = pages(card, look)
         try:
-            if self._acknowledged:
-                await self._interaction.edit_original_response(**first.to_edit())
-            else:
-                await self._interaction.response.edit_message(**first.to_edit())
-                self._acknowledged = True
+            async with asyncio.timeout(_UPDATE_TIMEOUT):
+                await self._edit_pressed(first)
         except REFUSED as error:
             self._failed("an edit", error)
-            return await self.send(replace(card, ping=None), look)
+            return await self._send(replace(card, ping=None), look)
         await self._send_all(rest, card.private, self._respond)
-        return None
+        return self._interaction.message.id if self._interaction.message else None
+
+    async def _edit_pressed(self, message: Message) -> None:
+        if not self._acknowledged:
+            try:
+                await self._interaction.response.edit_message(**message.to_edit())
+                self._acknowledged = True
+                return
+            except discord.HTTPException as error:
+                if not self._took_effect(error):
+                    raise
+        await self._interaction.edit_original_response(**message.to_edit())
 
     async def send(self, card: Card, look: Look) -> int | None:
         """Send a card, and return its message's id, or None if Discord refused every way."""
         await self.stop_clock()
+        return await self._send(card, look)
+
+    async def _send(self, card: Card, look: Look) -> int | None:
         if self._placeholder and not card.private:
-            await self.send(notices.RESULT_FOLLOWS, BARE)
+            await self._send(notices.RESULT_FOLLOWS, BARE)
         plain = card.without_chart()
         attempts: list[tuple[Card, Look, Route]] = [
             (card, look, self._respond),
@@ -115,22 +148,27 @@ class Responder:
     async def _respond(self, message: Message, private: bool) -> int | None:
         interaction = self._interaction
         if not self._acknowledged:
-            response = await interaction.response.send_message(
-                **message.to_send(), ephemeral=private
-            )
+            try:
+                response = await interaction.response.send_message(
+                    **message.to_send(), ephemeral=private
+                )
+            except discord.HTTPException as error:
+                if not self._took_effect(error):
+                    raise
+                return (await interaction.original_response()).id
             self._acknowledged = True
             return response.message_id
-        if not self._placeholder:
+        if self._placeholder is None:
             sent = await interaction.followup.send(
                 **message.to_send(), ephemeral=private, wait=True
             )
             return int(sent.id)
-        if not private:  # a follow-up now would fill the private placeholder, unseen by the table
+        if self._placeholder != private:  # a follow-up now would fill it, for the wrong eyes
             return None
         parts = message.to_send()
         files = [parts.pop("file")] if message.file else []
         filled = await interaction.edit_original_response(**parts, attachments=files)
-        self._placeholder = False
+        self._placeholder = None
         return filled.id
 
     async def _post(self, message: Message, _private: bool) -> int | None:
@@ -140,23 +178,15 @@ class Responder:
         )
         return (await channel.send(**message.to_send())).id
 
-    async def edit(self, edit: Edit, look: Look) -> None:
-        channel = self._interaction.client.get_partial_messageable(edit.channel_id)
-        try:
-            await channel.get_partial_message(edit.message_id).edit(
-                **pages(edit.card, look)[0].to_edit()
-            )
-        except REFUSED as error:
-            log.info("An old card stays as it was (%s)", describe(error))
+    def _took_effect(self, error: Exception) -> bool:
+        """Whether Discord took an earlier try, whose answer was lost on the way back."""
+        self._acknowledged |= getattr(error, "code", None) == _ALREADY_ACKNOWLEDGED
+        return self._acknowledged
 
     def _failed(self, what: str, error: Exception) -> bool:
         """Log it, and return whether the interaction is acknowledged all the same."""
         log.warning(
-            "Discord refused %s to interaction %s (%s)",
-            what,
-            self._interaction.id,
-            describe(error),
+            "Discord refused %s to interaction %s (%s)", what, self._interaction.id, describe(error)
         )
-        # It is when Discord took an earlier try whose answer was lost on the way back.
-        self._acknowledged |= getattr(error, "code", None) == _ALREADY_ACKNOWLEDGED
-        return self._acknowledged
+        self._expired |= getattr(error, "code", None) == _EXPIRED
+        return self._took_effect(error)

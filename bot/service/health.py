@@ -42,8 +42,8 @@ class Health:
     async def _write(self) -> bool:
         """A write, because a full disk still reads."""
         try:
-            async with self._database.write(_NO_SERVER) as tx:
-                await bot_state.remember(tx, "health", str(time.time()))
+            now = str(time.time())
+            await self._database.write(_NO_SERVER, lambda tx: bot_state.remember(tx, "health", now))
         except StorageError:
             return False
         return True

@@ -25,9 +25,15 @@ class SafeFormatter(logging.Formatter):
         return "\nwhich came from:\n".join(parts)
 
 
+def _is_news(record: logging.LogRecord) -> bool:
+    """Discord refuses edits of old messages as a rate limit. The redrawer logs that, once."""
+    return not (isinstance(record.args, tuple) and record.args[:1] == ("PATCH",))
+
+
 def configure(token: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(SafeFormatter(token))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("discord.http").addFilter(_is_news)
     for name in ("bot", "storage", "discord.gateway"):
         logging.getLogger(name).setLevel(logging.INFO)

@@ -11,7 +11,7 @@ from typing import Any
 import discord
 
 from bot.client import Tenfold
-from bot.play.context import Services
+from bot.play.services import Services
 from bot.replying.failures import REFUSED
 from bot.service import admin, health, logs, scheduled
 from bot.settings import Settings, StartError
@@ -60,6 +60,7 @@ async def run(settings: Settings, token: str) -> None:
         async def play() -> None:
             await client.login(token)
             background(scheduled.every(1, services.message_links.write))
+            background(scheduled.every(60, services.finish_sweeps))
             background(scheduled.every(3600, partial(scheduled.tidy_up, database)))
             await _wait_for_a_spare_connection(client, len(client.shard_ids or ()))
             await client.connect()

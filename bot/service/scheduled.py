@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from discord.utils import time_snowflake
 
-from storage import backups, bot_state
+from storage import backups, bot_state, drafts
 from storage.database import Database
 from storage.errors import StorageError
 from storage.sqlite import Sqlite
@@ -35,9 +35,11 @@ async def attempt(job: Callable[[], Awaitable[None]]) -> bool:
 
 async def tidy_up(database: Database) -> None:
     now = datetime.now(UTC)
-    async with database.write(None) as tx:
-        # Discord redelivers only within minutes, on a resume.
-        await bot_state.drop_interactions_before(tx, time_snowflake(now - timedelta(days=1)))
+    # Discord redelivers only within minutes, on a resume.
+    day_old = time_snowflake(now - timedelta(days=1))
+    while await database.write(None, lambda tx: bot_state.drop_interactions_before(tx, day_old)):
+        pass
+    await database.write(None, lambda tx: drafts.drop_expired(tx, int(now.timestamp())))
     if isinstance(database, Sqlite) and (
         copy := await asyncio.to_thread(backups.daily, database.path, now)
     ):

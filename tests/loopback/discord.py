@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import time
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from aiohttp import web
 
 from tests.loopback import payloads
 from tests.loopback.gateway import Gateway
-from tests.loopback.payloads import EPHEMERAL, TOKEN, snowflake
+from tests.loopback.payloads import EPHEMERAL, TOKEN, Attachment, snowflake
 
 DEADLINE = 3
 MESSAGE, DEFER, DEFER_UPDATE, UPDATE = 4, 5, 6, 7
@@ -70,12 +71,6 @@ class Exchange:
     """While a deferred message is loading: whether it is private."""
     shown: list[Shown] = field(default_factory=list)
 
-    def show(self, body, private=None):
-        if private is None:
-            private = bool(body.get("flags", 0) & EPHEMERAL)
-        self.shown.append(Shown(snowflake(), body, private))
-        return payloads.message(self.shown[-1].id, EPHEMERAL * private)
-
     def text(self, *, private):
         return "\n".join(each.text for each in self.shown if each.private == private)
 
@@ -85,13 +80,21 @@ class Discord:
         self.gateway = Gateway()
         self.exchanges, self.emojis, self.faults = {}, [], {}
         self.posted = []
+        self.messages = {}
+        """What each message shows now, by its id."""
+        self.edits = []
+        """When each edit through a channel arrived, and for which message."""
+        self.files = {}
+        self.round_trip = 0
+        self._holds = {}
         self.connections_left = 1000
 
     @classmethod
     @asynccontextmanager
     async def serving(cls):
-        self, app = cls(), web.Application()
+        self, app = cls(), web.Application(client_max_size=25 * 2**20)
         app.router.add_get("/", self.gateway.handle)
+        app.router.add_get("/files/{name}", self._file)
         for method, path, handler in (
             ("GET", "users/@me", self._me),
             ("GET", "oauth2/applications/@me", self._application),
@@ -101,7 +104,9 @@ class Discord:
             ("POST", "interactions/{id}/{token}/callback", self._callback),
             ("POST", "webhooks/{app}/{token}", self._follow_up),
             ("PATCH", "webhooks/{app}/{token}/messages/@original", self._edit_original),
+            ("GET", "webhooks/{app}/{token}/messages/@original", self._original),
             ("POST", "channels/{channel}/messages", self._post),
+            ("PATCH", "channels/{channel}/messages/{message}", self._edit),
         ):
             app.router.add_route(method, f"/api/{path}", self._faulty(handler))
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
@@ -118,7 +123,23 @@ class Discord:
         """Refuse the next requests to a handler, by its name. It may do its work even so."""
         self.faults.setdefault(f"_{route}", []).extend([(status, code, after_effect)] * times)
 
+    def hold(self, route):
+        """Keep the next request to a handler waiting, until the event that is returned is set."""
+        self._holds[f"_{route}"] = released = asyncio.Event()
+        return released
+
     def _faulty(self, handler):
+        async def slowly(request):
+            if released := self._holds.pop(handler.__name__, None):
+                await _body(request)
+                await released.wait()
+            if not self.round_trip:
+                return await handle(request)
+            await asyncio.sleep(self.round_trip / 2)
+            response = await handle(request)
+            await asyncio.sleep(self.round_trip / 2)
+            return response
+
         async def handle(request):
             if not self.faults.get(handler.__name__):
                 return await handler(request)
@@ -127,7 +148,7 @@ class Discord:
                 await handler(request)
             return error(status, code)
 
-        return handle
+        return slowly
 
     async def send(self, payload):
         exchange = self.exchanges.setdefault(payload["token"], Exchange(payload))
@@ -137,15 +158,50 @@ class Discord:
     async def type(self, user_id, command, /, **options):
         return await self.send(payloads.interaction(2, user_id, payloads.command(command, options)))
 
+    async def type_with(self, changes, user_id, command, /, **options):
+        """As `type`, with some of the interaction's own fields replaced."""
+        payload = payloads.interaction(2, user_id, payloads.command(command, options))
+        return await self.send(payload | changes)
+
+    async def attach(self, user_id, command, name, data, **changes):
+        """Type a command whose `file` option holds these bytes."""
+        self.files[name] = data
+        url = f"http://127.0.0.1:{self.port}/files/{name}"
+        attached = {"id": "7", "filename": name, "size": len(data), "url": url, "proxy_url": url}
+        typed = payloads.command(command, {"file": Attachment("7")})
+        typed["resolved"] = {"attachments": {"7": attached}}
+        return await self.send(payloads.interaction(2, user_id, typed) | changes)
+
+    async def _file(self, request):
+        return web.Response(body=self.files[request.match_info["name"]])
+
     async def suggest(self, user_id, command, /, **options):
         data = payloads.command(command, options, focused=next(iter(options)))
         return await self.send(payloads.interaction(4, user_id, data))
 
-    async def press(self, user_id, card):
-        payload = payloads.interaction(
-            3, user_id, {"custom_id": card.buttons[0], "component_type": 2}
+    async def press(self, user_id, card, button=0, **changes):
+        data = {"custom_id": card.buttons[button], "component_type": 2}
+        message = payloads.message(card.id, EPHEMERAL * card.private)
+        return await self.send(
+            payloads.interaction(3, user_id, data) | {"message": message} | changes
         )
-        return await self.send(payload | {"message": payloads.message(card.id)})
+
+    def now(self, card):
+        """A card as it is after any edits."""
+        return self.messages[card.id]
+
+    def _show(self, exchange, body, private=None, replacing=None):
+        if private is None:
+            private = bool(body.get("flags", 0) & EPHEMERAL)
+        shown = Shown(replacing or snowflake(), body, private)
+        exchange.shown.append(shown)
+        if self.gateway.keep_events:
+            self.messages[shown.id] = shown
+        return payloads.message(shown.id, EPHEMERAL * private)
+
+    def _replace_pressed(self, exchange, body):
+        pressed = exchange.payload["message"]
+        return self._show(exchange, body, bool(pressed["flags"] & EPHEMERAL), int(pressed["id"]))
 
     async def ask(self, user_id, command, /, **options):
         """Type a command, and wait for its card."""
@@ -180,8 +236,10 @@ class Discord:
         if exchange.seconds > DEADLINE:
             return error(404, 10062)
         kind, data, message = body["type"], body.get("data") or {}, None
-        if kind in (MESSAGE, UPDATE):
-            message = exchange.show(data)
+        if kind == MESSAGE:
+            message = self._show(exchange, data)
+        elif kind == UPDATE:
+            message = self._replace_pressed(exchange, data)
         elif kind == DEFER:
             exchange.placeholder = bool(data.get("flags", 0) & EPHEMERAL)
         exchange.acknowledged.set_result(kind)
@@ -195,13 +253,31 @@ class Discord:
             return error(404, 10015)
         # The first message after a defer fills its placeholder, and keeps that one's visibility.
         private, exchange.placeholder = exchange.placeholder, None
-        return answer(exchange.show(await _body(request), private))
+        return answer(self._show(exchange, await _body(request), private))
 
     async def _edit_original(self, request):
+        exchange = self.exchanges[request.match_info["token"]]
+        if exchange.acknowledged.done() and exchange.acknowledged.result() in (
+            DEFER_UPDATE,
+            UPDATE,
+        ):
+            return answer(self._replace_pressed(exchange, await _body(request)))
         return await self._follow_up(request)
+
+    async def _original(self, request):
+        return answer(payloads.message(self.exchanges[request.match_info["token"]].shown[0].id))
+
+    async def _edit(self, request):
+        message_id = int(request.match_info["message"])
+        self.edits.append((time.perf_counter(), message_id))
+        if message_id in self.messages and self.messages[message_id].private:
+            return error(404, 10008)
+        self.messages[message_id] = Shown(message_id, await _body(request), private=False)
+        return answer(payloads.message(message_id))
 
     async def _post(self, request):
         self.posted.append(Shown(snowflake(), await _body(request), private=False))
+        self.messages[self.posted[-1].id] = self.posted[-1]
         return answer(payloads.message(self.posted[-1].id))
 
 
@@ -209,7 +285,9 @@ async def card_of(exchange):
     """The reply's first real message, however long it takes."""
 
     def cards():
-        return [each for each in exchange.shown if "The result follows" not in each.text]
+        return [
+            each for each in exchange.shown if not re.search("result (follows|will)", each.text)
+        ]
 
     await until(cards)
     return cards()[0]

@@ -11,8 +11,12 @@ EPHEMERAL = 64
 _counter = itertools.count()
 
 
-def snowflake():
-    return (int(time.time() * 1000) - 1420070400000) << 22 | next(_counter) % 2**22
+class Attachment(str):
+    """An option's value that is the id of an attached file."""
+
+
+def snowflake(seconds_ago=0):
+    return (int((time.time() - seconds_ago) * 1000) - 1420070400000) << 22 | next(_counter) % 2**22
 
 
 def user(user_id):
@@ -68,7 +72,7 @@ def message(message_id, flags=0):
 
 
 def command(name, options, focused=None):
-    kinds = {str: 3, int: 4, bool: 5}
+    kinds = {str: 3, int: 4, bool: 5, Attachment: 11}
     given = [
         {"name": key, "type": kinds[type(value)], "value": value, "focused": key == focused}
         for key, value in options.items()

@@ -2,13 +2,15 @@
 
 import itertools
 
-from bot.play.context import Actor, Context
-from storage.records import WHOLE_SERVER, Place, PlaceKind
+from bot.play.actor import Actor
+from bot.play.context import Context
+from storage.places import Channel
 
 SAM, CO, ANN = 1, 2, 3
 _ids = itertools.count(1)
 
 
-def context(services, user_id, server_id=10):
-    around = (Place(PlaceKind.CHANNEL, 20), WHOLE_SERVER)
-    return Context(services, Actor(next(_ids), user_id, server_id, 20, 1_800_000_000, around))
+def context(services, user_id, server_id=10, channel=0):
+    channel_id = server_id * 10 + channel
+    actor = Actor(next(_ids), user_id, server_id, channel_id, 1_800_000_000, Channel(channel_id))
+    return Context(services, actor)

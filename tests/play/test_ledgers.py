@@ -16,10 +16,21 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from bot.play import bank, characters, games, history, pushing, rolling, rulings, sheets, willpower
-from bot.play.context import Services
+from bot.play import (
+    bank,
+    characters,
+    drafts,
+    games,
+    history,
+    overview,
+    pushing,
+    rolling,
+    rulings,
+    willpower,
+)
 from bot.play.places import Where
 from bot.play.rolling import Request
+from bot.play.services import Services
 from rules import Refusal, ScriptedDice, Stakes, System
 from storage.check import find_faults
 from tests.play.contexts import ANN, SAM, context
@@ -35,7 +46,8 @@ class Rolled:
     points: int = 0
     paid: int = 0
     open: bool = True
-    void: bool = False
+    void: int = 0
+    refunded: int = 0
 
 
 class Evening(RuleBasedStateMachine):
@@ -58,9 +70,18 @@ class Evening(RuleBasedStateMachine):
 
     def create(self):
         self.character_id = self.do(
-            characters.create, ANN, "Vera", "com 2 res 1", {}, False
-        ).character.id
+            drafts.create, ANN, "Vera", "com 2 res 1", {}, False
+        ).profile.character.id
         self.willpower = self.maximum = 3
+        self.shortfall = 0
+
+    def gain(self, points):
+        """Returns how many there was room for."""
+        gained = min(points, self.maximum - self.willpower)
+        self.willpower += gained
+        if gained and self.willpower == self.maximum:
+            self.shortfall = 0
+        return gained
 
     @rule(target=rolls, declared=st.booleans())
     def roll(self, declared):
@@ -69,7 +90,7 @@ class Evening(RuleBasedStateMachine):
         if not view:
             return multiple()
         self.willpower -= declared
-        self.made.append(Rolled(view.roll.id, self.character_id, paid=int(declared)))
+        self.made.append(Rolled(view.views[0].roll.id, self.character_id, paid=int(declared)))
         return self.made[-1]
 
     @rule(target=rolls, dice=faces)
@@ -78,12 +99,12 @@ class Evening(RuleBasedStateMachine):
         view = self.do(rolling.roll, ANN, Request(System.ACTION, str(len(dice))))
         points = sum(min(dice.count(face), 4) - 1 for face in set(dice) if face <= 5)
         self.bank += points
-        return Rolled(view.roll.id, self.character_id, points, open=False)
+        return Rolled(view.views[0].roll.id, self.character_id, points, open=False)
 
     @rule(rolled=rolls, again=st.booleans())
     def push(self, rolled, again):
         number = max(rolled.paid, 1) if again else rolled.paid + 1
-        due = rolled.open and rolled.paid < number <= 2 and self.willpower > 0
+        due = rolled.open and not rolled.void and rolled.paid < number <= 2 and self.willpower > 0
         pushed = self.do(pushing.push, ANN, rolled.id, number)
         assert bool(pushed and pushed.fresh) == due
         rolled.paid += due
@@ -91,12 +112,22 @@ class Evening(RuleBasedStateMachine):
 
     @rule(rolled=rolls)
     def void(self, rolled):
-        assert bool(self.do(rulings.void, SAM, str(rolled.id), None)) != rolled.void
-        if not rolled.void:
+        voided = self.do(rulings.void, SAM, str(rolled.id), None)
+        assert bool(voided) != bool(rolled.void)
+        if voided:
             self.bank -= rolled.points
-            if rolled.character_id == self.character_id:
-                self.willpower = min(self.maximum, self.willpower + rolled.paid)
-        rolled.void, rolled.open = True, False
+            is_hers = rolled.character_id == self.character_id
+            rolled.void, rolled.refunded = voided.id, self.gain(rolled.paid * is_hers)
+
+    @rule(rolled=rolls)
+    def undo(self, rolled):
+        owed = rolled.refunded * (rolled.character_id == self.character_id)
+        due = bool(rolled.void) and owed <= self.willpower
+        assert bool(self.do(rulings.undo_void, SAM, rolled.id, rolled.void)) == due
+        if due:
+            self.bank += rolled.points
+            self.willpower -= owed
+            rolled.void = 0
 
     @rule(rolled=rolls, difficulty=rating)
     def amend(self, rolled, difficulty):
@@ -110,7 +141,7 @@ class Evening(RuleBasedStateMachine):
     @rule(points=amount | st.none())
     def restore(self, points):
         self.do(willpower.restore, SAM, "(everyone)", points, None)
-        self.willpower = min(self.maximum, self.willpower + (points or self.maximum))
+        self.gain(points or self.maximum)
 
     @rule(points=amount)
     def spend_bank(self, points):
@@ -119,9 +150,14 @@ class Evening(RuleBasedStateMachine):
 
     @rule(composure=rating, resolve=rating)
     def change_sheet(self, composure, resolve):
-        self.do(sheets.set_traits, ANN, None, f"com {composure} res {resolve}")
-        self.willpower = max(0, self.willpower + composure + resolve - self.maximum)
-        self.maximum = composure + resolve
+        self.do(drafts.set_traits, ANN, None, f"com {composure} res {resolve}")
+        while self.maximum != composure + resolve:  # a point at a time
+            step = 1 if self.maximum < composure + resolve else -1
+            self.maximum += step
+            if self.shortfall if step > 0 else not self.willpower:
+                self.shortfall -= step
+            else:
+                self.willpower += step
 
     @rule(delete=st.booleans())
     def delete_or_end_scene(self, delete):
@@ -135,8 +171,8 @@ class Evening(RuleBasedStateMachine):
 
     @invariant()
     def balances_hold(self):
-        table = self.do(games.show, SAM)
-        [vera] = table.roster
+        table = self.do(overview.show, SAM).standing
+        [vera] = [member.character for member in table.roster]
         assert (table.game.bank, vera.willpower, vera.max_willpower) == (
             self.bank,
             self.willpower,

@@ -2,10 +2,22 @@ import asyncio
 
 import pytest
 
-from bot.play import bank, calls, characters, games, pushing, rolling, rulings, willpower
-from bot.play.context import Services
+from bot.play import (
+    answering,
+    bank,
+    calls,
+    drafts,
+    games,
+    offers,
+    overview,
+    pushing,
+    rolling,
+    rulings,
+    willpower,
+)
 from bot.play.places import Where
 from bot.play.rolling import Request
+from bot.play.services import Services
 from rules import Refusal, System
 from storage.check import find_faults
 from tests.play.contexts import ANN, CO, SAM, context
@@ -16,7 +28,7 @@ async def as_(database):
     services = Services(database, lambda count: (2,) * count)
     await games.start(context(services, SAM), "Game", Where.HERE)
     await games.add_storyteller(context(services, SAM), None, CO)
-    await characters.create(context(services, ANN), "Vera", "com 3 res 2", {}, npc=False)
+    await drafts.create(context(services, ANN), "Vera", "com 3 res 2", {}, npc=False)
     yield lambda user_id: context(services, user_id)
     assert await find_faults(database) == []
 
@@ -29,7 +41,7 @@ async def one_wins(*attempts):
 
 
 async def roll(as_, system=System.ROLL):
-    return (await rolling.roll(as_(ANN), Request(system, "2"))).roll.id
+    return (await rolling.roll(as_(ANN), Request(system, "2"))).views[0].roll.id
 
 
 async def test_ten_presses_of_one_button(as_):
@@ -57,7 +69,7 @@ async def test_two_storytellers_and_the_last_point(as_):
 async def test_two_voids_of_one_roll(as_):
     await roll(as_, System.ACTION)
     voided = await one_wins(*(rulings.void(as_(who), None, None) for who in (SAM, CO)))
-    assert (voided.points_taken, voided.view.game.bank) == (1, 0)
+    assert (voided.points, voided.game.bank) == (-1, 0)
 
 
 async def test_a_push_and_a_void_leave_willpower_whole_in_either_order(as_):
@@ -70,12 +82,24 @@ async def test_a_push_and_a_void_leave_willpower_whole_in_either_order(as_):
 
 async def test_a_double_tap_on_a_call(as_):
     call = (await calls.call(as_(SAM), Request(System.ROLL, "2"), None)).call
-    answered = await one_wins(*(calls.answer(as_(ANN), call.id) for _ in range(5)))
-    assert len(answered.call.answers) == 1
+    answered = await one_wins(*(answering.answer(as_(ANN), call.id, 0) for _ in range(5)))
+    assert answered.views[0].roll.id == 1
 
 
 async def test_two_storytellers_remove_each_other(as_):
     await one_wins(
         games.remove_storyteller(as_(SAM), None, CO), games.remove_storyteller(as_(CO), None, SAM)
     )
-    assert len((await games.show(as_(ANN))).storytellers) == 1
+    assert len((await overview.show(as_(ANN))).storytellers) == 1
+
+
+async def test_two_undos_of_one_void(as_):
+    roll_id = await roll(as_, System.ACTION)
+    voided = await rulings.void(as_(SAM), None, None)
+    undone = await one_wins(*(rulings.undo_void(as_(who), roll_id, voided.id) for who in (SAM, CO)))
+    assert undone.game.bank == 1
+
+
+async def test_an_offer_is_accepted_or_withdrawn_but_not_both(as_):
+    offer = (await offers.give(as_(ANN), None, CO)).offer
+    await one_wins(offers.accept(as_(CO), offer.id), offers.withdraw(as_(ANN), offer.id))

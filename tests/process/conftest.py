@@ -1,4 +1,4 @@
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing
 
 import pytest
 
@@ -43,12 +43,4 @@ def stored(host, database_url):
 
 @pytest.fixture
 def locked(host, database_url):
-    """Holds the write lock from outside, as another program might."""
-
-    @asynccontextmanager
-    async def hold():
-        database = databases.connect(database_url, host.database_file.parent)
-        async with aclosing(database), database.write(None):
-            yield
-
-    return hold
+    return lambda: databases.locked(database_url, host.database_file.parent)

@@ -54,12 +54,13 @@ async def test_refused_answers_never_roll_or_charge_again(bot, discord, stored):
     assert rows["characters"][0]["willpower"] == 9
 
 
-async def test_an_answer_that_arrived_despite_its_error_is_not_rolled_again(bot, discord, stored):
+async def test_an_answer_that_arrived_despite_its_error_is_shown_once(bot, discord, stored):
     discord.fail("callback", 502, after_effect=True)
-    await card_of(await discord.type(ANN, "roll", pool="6"))
-    await until(lambda: "40060" in bot.output)
-    assert "not shown" not in (await discord.ask(ANN, "log")).text
-    assert len((await stored())["rolls"]) == 1
+    exchange = await discord.type(ANN, "roll", pool="6")
+    card = await card_of(exchange)
+    await bot.stop()  # which lets discord.py's second try run its course
+    [roll] = (await stored())["rolls"]
+    assert (exchange.shown, discord.posted, roll["message_id"]) == ([card], [], card.id)
 
 
 async def test_ten_presses_at_one_instant_buy_one_push(bot, discord, stored):
@@ -80,7 +81,7 @@ async def test_a_user_install_rolls_in_a_group_dm_and_on_a_strangers_server(bot,
     group = {"id": "77", "type": 3, "name": "friends", "owner_id": str(SAM), "recipients": []}
     in_group = {"guild_id": None, "member": None, "user": payloads.user(ANN), "channel": group}
     await ask("character create", in_group, name="Oda", traits="dex 4")
-    assert "**Oda** · Dexterity 4" in (await ask("roll", in_group, pool="dex")).text
+    assert "**Oda**" in (await ask("roll", in_group, pool="dex")).text
     assert "93.75% to succeed" in (await ask("odds roll", in_group, pool="dex")).text
 
     # Ten dice lack a low match one time in seven, so twenty rolls will have one.

@@ -49,8 +49,12 @@ async def test_a_data_folder_that_cannot_be_written(host, discord):
 
 
 @sqlite_only
-@pytest.mark.parametrize("offset", [0, 4096 * 20], ids=["header", "middle"])
-async def test_a_damaged_file_is_left_as_it_is(host, discord, database, offset):
+@pytest.mark.parametrize("in_header", [True, False])
+async def test_a_damaged_file_is_left_as_it_is(host, discord, database, in_header):
+    page_of_rolls = text("SELECT rootpage FROM sqlite_master WHERE name = 'rolls'")
+    offset = (
+        0 if in_header else 4096 * (await database.read(lambda tx: tx.value(page_of_rolls)) - 1)
+    )
     await database.aclose()
     whole = database.path.read_bytes()
     damaged = whole[:offset] + b"x" * 100 + whole[offset + 100 :]
@@ -62,8 +66,8 @@ async def test_a_damaged_file_is_left_as_it_is(host, discord, database, offset):
 
 
 async def test_a_database_from_a_newer_release(host, discord, database):
-    async with database.write(None) as tx:
-        await tx.connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    newer = text("UPDATE alembic_version SET version_num = '9999'")
+    await database.write(None, lambda tx: tx.rows(newer))
     line = await failure(host, discord, TENFOLD_DATA=str(host.folder))
     assert ("newer release. Upgrade" in line, discord.gateway.identifies) == (True, [])
 

@@ -1,7 +1,6 @@
 import pytest
 
 from rules import Refusal, Sheet, parse_traits
-from rules.sheet import willpower_after
 from rules.sheet_text import format_traits
 from rules.text import key
 from tests.rules.vera import VERA
@@ -65,11 +64,6 @@ def test_a_sheet_may_add_any_skill_and_quotes_insist_on_a_near_miss():
 def test_willpower_is_composure_plus_resolve_once_both_are_set():
     assert VERA.max_willpower == 5
     assert Sheet({"Composure": 3}).max_willpower == 0
-
-
-def test_willpower_moves_with_its_maximum_but_not_below_zero():
-    assert willpower_after(2, 5, 7) == 4
-    assert willpower_after(1, 5, 3) == 0
 
 
 @pytest.mark.parametrize(

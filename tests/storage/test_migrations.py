@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import aclosing, closing
@@ -9,8 +10,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import create_engine
 
-from bot.play import data
-from bot.play.context import Actor, Context, Services
+from bot.play import exports
+from bot.play.actor import Actor
+from bot.play.context import Context
+from bot.play.services import Services
 from storage.check import find_faults
 from storage.errors import StorageError
 from storage.migrate import SCRIPTS, is_current, migrate
@@ -22,11 +25,10 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 async def test_the_migrations_match_the_schema(database):
-    def differences(connection):
-        return compare_metadata(MigrationContext.configure(connection), metadata)
+    def differences(tx):
+        return compare_metadata(MigrationContext.configure(tx.connection), metadata)
 
-    async with database.read() as tx:
-        assert await tx.connection.run_sync(differences) == []
+    assert await database.read(differences) == []
 
 
 @sqlite_only
@@ -38,7 +40,11 @@ async def test_they_match_in_what_alembic_does_not_compare(database, tmp_path):
             rows = file.execute(
                 "SELECT name, sql FROM sqlite_master WHERE sql NOT LIKE '%alembic%'"
             )
-            return {name: {line.strip(", \t") for line in sql.splitlines()} for name, sql in rows}
+            # Adding a column or copying a table moves line breaks and adds quotes.
+            return {
+                name: sorted(re.split(r"\s*,\s*", " ".join(re.sub('["()]', " ", sql).split())))
+                for name, sql in rows
+            }
 
     engine = create_engine(f"sqlite:///{tmp_path}/direct.db")
     metadata.create_all(engine)
@@ -69,8 +75,9 @@ async def test_a_released_database_opens_whole(fixture, tmp_path):
         context = Context(
             Services(database), Actor(1, storyteller, server, 1, 1, upload_limit=2**20)
         )
-        _, files = await data.export_game(context, expected["game"]["name"])
-    assert holds(json.loads(files[0].data), expected)
+        _, files = await exports.export_game(context, expected["game"]["name"], history=True)
+    files[0].content.seek(0)
+    assert holds(json.load(files[0].content), expected)
 
 
 @pytest.fixture

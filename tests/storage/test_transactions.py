@@ -1,27 +1,41 @@
 import asyncio
+import threading
 from contextlib import aclosing
+from dataclasses import fields
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from sqlalchemy import select, text
+from sqlalchemy import BigInteger, Boolean, Integer, Text, select, text
 
-from rules import Refusal
+from rules import Refusal, Sheet
 from storage import backups, bot_state, characters, rolls, schema
 from storage.errors import StorageError
+from storage.records import Character
+from storage.roll_search import Search
 from storage.sqlite import Sqlite
-from tests.databases import connect, sqlite_only
+from storage.transaction import Prepared
+from tests.databases import connect, locked, sqlite_only
 
 
 async def note(database, name, value="x", then=None):
-    async with database.write(1) as tx:
-        await bot_state.remember(tx, name, value)
+    def write(tx):
+        bot_state.remember(tx, name, value)
         if then:
             raise then
 
+    await database.write(1, write)
+
+
+def new_character(tx, user_id=1):
+    return characters.add(tx, Character(0, 1, user_id, "Vera", False, None, Sheet()))
+
+
+def pragma(text_):
+    return lambda tx: tx.value(text(f"PRAGMA {text_}"))
+
 
 async def names(database):
-    async with database.read() as tx:
-        return sorted(name for (name,) in await tx.rows(select(schema.memos.c.name)))
+    return sorted(await database.read(lambda tx: tx.values(select(schema.memos.c.name))))
 
 
 async def test_a_failure_undoes_its_own_writes_and_no_one_elses(database):
@@ -32,13 +46,11 @@ async def test_a_failure_undoes_its_own_writes_and_no_one_elses(database):
 
 
 async def test_read_then_write_loses_no_update(database):
-    async def count():
-        async with database.write(1) as tx:
-            await bot_state.remember(tx, "n", str(int(await bot_state.recall(tx, "n") or 0) + 1))
+    def count(tx):
+        bot_state.remember(tx, "n", str(int(bot_state.recall(tx, "n") or 0) + 1))
 
-    await asyncio.gather(*(count() for _ in range(50)))
-    async with database.read() as tx:
-        assert await bot_state.recall(tx, "n") == "50"
+    await asyncio.gather(*(database.write(1, count) for _ in range(50)))
+    assert await database.read(lambda tx: bot_state.recall(tx, "n")) == "50"
 
 
 @pytest.mark.parametrize("steps", range(0, 40, 4))
@@ -57,8 +69,7 @@ async def test_a_write_that_returns_is_stored_whenever_a_neighbour_is_cancelled(
 
 @sqlite_only
 async def test_a_full_database_fails_exactly_those_whose_writes_it_lost(database):
-    async with database.write(1) as tx:
-        await tx.value(text("PRAGMA max_page_count = 1"))  # which means: no larger than now
+    await database.write(1, pragma("max_page_count = 1"))  # which means: no larger than now
     values = {"a": "x", "b": "x" * 100_000, "c": "x"}
     results = await asyncio.gather(
         *(note(database, *item) for item in values.items()), return_exceptions=True
@@ -71,23 +82,63 @@ async def test_a_full_database_fails_exactly_those_whose_writes_it_lost(database
 
 @sqlite_only
 async def test_commits_are_durable(database):
-    async with database.write(1) as tx:
-        pragmas = [
-            await tx.value(text(f"PRAGMA {name}")) for name in ("journal_mode", "synchronous")
-        ]
-    assert pragmas == ["wal", 2]
+    names = "journal_mode", "synchronous", "fullfsync"
+    assert [await database.write(1, pragma(name)) for name in names] == ["wal", 2, 1]
+
+
+@sqlite_only
+async def test_a_slow_disk_never_blocks_the_event_loop(database):
+    def thread(_tx):
+        return threading.current_thread()
+
+    assert threading.main_thread() not in (
+        await database.read(thread),
+        await database.write(1, thread),
+    )
+
+
+@sqlite_only
+async def test_a_read_cannot_write(database):
+    with pytest.raises(StorageError):
+        await database.read(lambda tx: bot_state.remember(tx, "a", "x"))
 
 
 async def test_constraints_back_up_the_code(database):
-    async with database.write(1) as tx:
-        await characters.create(tx, 1, 2**63 - 1, "Vera", npc=False)
+    await database.write(1, lambda tx: new_character(tx, 2**63 - 1))
     for willpower in (-1, 1):
         with pytest.raises(StorageError, match=r"Integrity|CheckViolation"):
-            async with database.write(1) as tx:
-                await tx.update(schema.characters, willpower=willpower)
+            await database.write(
+                1, lambda tx, n=willpower: tx.update(schema.characters, willpower=n)
+            )
     with pytest.raises(StorageError, match=r"Integrity|ForeignKeyViolation"):
-        async with database.write(1) as tx:
-            await rolls.add_push(tx, 99, 1, (1, 2, 3))
+        await database.write(1, lambda tx: rolls.add_push(tx, 99, 1, (1, 2, 3)))
+
+
+def test_no_column_needs_sqlalchemy_to_fill_or_convert_it():
+    """A prepared statement hands its values straight to SQLite."""
+    for table in schema.metadata.sorted_tables:
+        for column in table.columns:
+            assert (column.default, column.onupdate) == (None, None), column
+            assert type(column.type) in (BigInteger, Boolean, Integer, Text), column
+
+
+async def test_a_prepared_statement_gives_what_any_other_gives(database):
+    query = select(schema.characters)
+
+    def both(tx):
+        new_character(tx)
+        return [repr(tx.row(statement)._asdict()) for statement in (query, Prepared(query))]
+
+    usual, prepared = await database.write(1, both)
+    assert usual == prepared
+
+
+@pytest.mark.parametrize(
+    "field", [f for f in fields(Search) if "secrets" not in f.name], ids=lambda f: f.name
+)
+def test_every_field_of_a_search_narrows_it(field):
+    value = [1] if field.name == "channel_ids" else 1
+    assert len(list(Search(secrets=True, **{field.name: value}).clauses())) == 1
 
 
 @sqlite_only
@@ -117,16 +168,15 @@ async def test_restoring_one_backup_twice_reuses_no_id(database):
     for _ in range(2):
         await database.aclose()
         backups.restore(backup, database.path)
-        async with database.write(1) as tx:
-            ids.append((await characters.create(tx, 1, 1, "Vera", npc=False)).id)
+        ids.append((await database.write(1, new_character)).id)
     assert ids == [1_000_001, 2_000_002]
 
 
 @sqlite_only
 async def test_two_connections_may_open_a_new_file_at_once(tmp_path):
     async def journal(database):
-        async with aclosing(database), database.read() as tx:
-            return await tx.value(text("PRAGMA journal_mode"))
+        async with aclosing(database):
+            return await database.read(pragma("journal_mode"))
 
     for n in range(40):
         pair = (Sqlite(tmp_path / f"{n}.db") for _ in range(2))
@@ -137,7 +187,7 @@ async def test_writers_give_up_on_a_lock_that_stays(database, database_url, tmp_
     for module in ("sqlite", "postgres"):
         monkeypatch.setattr(f"storage.{module}.PATIENCE", 1)
     async with aclosing(connect(database_url, tmp_path)) as other:
-        async with database.write(None):
+        async with locked(database_url, tmp_path):
             results = await asyncio.gather(*(note(other, n) for n in "abc"), return_exceptions=True)
         await note(other, "d")
     assert [type(result) for result in results] == [StorageError] * 3

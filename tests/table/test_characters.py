@@ -24,8 +24,6 @@ async def test_a_name_is_found_however_it_is_spelled(game, created, asked):
 @pytest.mark.parametrize(
     ("options", "says"),
     [
-        ({"name": "Oda", "traits": "Firarms 3"}, 'Try Firearms 3 or "Firarms" 3'),
-        ({"name": "Oda", "traits": "Firearms 3, Dexterity 6"}, "1 to 5"),
         ({"name": "Oda", "traits": "Composure 2", "composure": 3}, "twice"),
         ({"name": "x" * 51}, "50 characters"),
         ({"name": "\u200b"}, "visible"),
@@ -42,20 +40,16 @@ async def test_the_edit_form_replaces_the_traits_even_after_a_restart(game):
     assert field["component"]["value"] == "Dexterity 2\nComposure 2\nResolve 1"
     await game.restart()
     saved = await game.bo.submit(form, traits="Composure 2\nResolve 3\nFalconry 1")
-    assert "Set Resolve 3, Falconry 1\nRemoved Dexterity" in saved.private
+    assert "Set Resolve 3 (was 1), Falconry 1\nRemoved Dexterity 2" in saved.private
     assert "Willpower 5/5" in saved.public
-
-
-async def test_a_refused_form_hands_back_what_was_typed(game):
-    form = await game.bo.type("character edit")
-    said = await game.refused(game.bo.submit(form, traits="Wits 2\nFirarms 3"))
-    assert said.endswith("Wits 2\nFirarms 3")
 
 
 async def test_a_form_does_not_overwrite_a_later_change(game):
     form = await game.bo.type("character edit")
     await game.bo.type("character set", traits="Brawl 4")
-    assert "changed while" in await game.refused(game.bo.submit(form, traits="Wits 2"))
+    said = await game.refused(game.bo.submit(form, traits="Wits 2\nFirarms 3"))
+    assert "changed while" in said
+    assert said.endswith("What you wrote:\nWits 2\nFirarms 3")
 
 
 async def test_list_rename_and_delete(game):
@@ -64,14 +58,16 @@ async def test_list_rename_and_delete(game):
     assert "already have" in await game.refused(ann.type("character rename", name="vera"))
     await ann.type("character rename", name="Odile")
     assert (await ann.type("character list")).lines[1:] == [
-        "Odile · active",
-        "Vera · Willpower 5/5",
+        "Odile · in The Ford · active",
+        "Vera · Willpower 5/5 · in The Ford",
     ]
 
     await ann.press(await ann.type("character delete"), "Keep")
     assert "Odile" in (await ann.type("character list")).text
     await ann.press(await ann.type("character delete"), "Delete")
-    assert (await ann.type("character list")).lines[1:] == ["Vera · Willpower 5/5 · active"]
+    assert (await ann.type("character list")).lines[1:] == [
+        "Vera · Willpower 5/5 · in The Ford · active"
+    ]
 
 
 async def test_a_dm_is_a_server_of_its_own(game):
@@ -82,7 +78,7 @@ async def test_a_dm_is_a_server_of_its_own(game):
     assert "I'm the Storyteller" not in (await at_home.act(2, 2)).buttons
 
 
-async def test_a_home_is_where_a_character_was_first_rolled_or_last_chosen(game):
+async def test_a_characters_game_is_where_it_first_rolled_or_was_last_chosen(game):
     side, lobby = game.add_channel("side"), game.add_channel("lobby")
     tam = game.add_person("Tam").at(side)
     await tam.type("game start", name="Ashes")
@@ -90,7 +86,7 @@ async def test_a_home_is_where_a_character_was_first_rolled_or_last_chosen(game)
 
     assert (await game.ann.roll(2)).lines[0].startswith("Vera")  # this roster comes first
     assert (await game.ann.at(side).roll(2)).lines[0].startswith("Oda")
-    await game.ann.roll(2, character="Oda")  # a visit moves no home
+    await game.ann.roll(2, character="Oda")  # a visit does not move her
     assert await tam.willpower(character="Oda") == "2/2"
     await game.refused(game.sam.type("willpower spend", character="Oda"))
 

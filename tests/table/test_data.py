@@ -65,7 +65,7 @@ async def test_a_game_exports_whole(played):
     assert data["calls"][0]["helpers"] == [{"user_id": str(played.ann.id), "name": "=ANN()"}]
 
     manual = (Path(__file__).parents[2] / "docs" / "data.md").read_text(encoding="utf-8")
-    objects = [data, data["game"], *(v[0] for v in data.values() if isinstance(v, list))]
+    objects = [data, data["game"], *(v[0] for v in data.values() if v and isinstance(v, list))]
     fields = {field for each in objects if isinstance(each, dict) for field in each}
     assert fields - set(re.findall(r"`(\w+)`", manual)) == set()
 
@@ -145,4 +145,4 @@ async def test_a_refused_upload_is_said_and_not_passed_over(game):
 async def test_forgetting_a_storyteller_leaves_the_players_traits_on_their_answers(game):
     await game.bo.press(await game.sam.type("call roll", pool="dex - 1 fog"), "Roll", 2)
     await game.sam.press(await game.sam.type("privacy forget"), "Forget me")
-    assert "Ilse · Dexterity 2 - 1" in (await game.bo.type("log")).lines
+    assert "#1 · Dexterity 2 - 1 · " in (await game.bo.type("log")).text

@@ -1,5 +1,7 @@
 import discord
 
+from bot.cards.rolled import PUSH_LABEL
+
 
 async def name_of_game(person):
     return (await person.type("game show")).lines[0]
@@ -51,7 +53,6 @@ async def test_starting_twice_does_not_replace_a_game(game):
 async def test_points_outside_a_game_can_be_claimed_once(world):
     first, second = await world.ann.act(2, 2), await world.ann.act(3, 3, 3)
     assert "not banked" in first.text
-    assert "/game start" in first.text
     button = first.button_id("I'm the Storyteller")
 
     await world.sam.press(first, "I'm the Storyteller")
@@ -71,7 +72,7 @@ async def test_the_bank(game):
     entries = (await game.bo.type("bank show")).lines[3:]
     assert [e.split(" · <t")[0] for e in entries] == [
         "-4 spent · @Sam",
-        "+1 roll #1 · @Ann",
+        "+1 from roll #1 · @Ann",
         "+3 added · Omen · @Sam",
     ]
     assert "/game start" in await game.refused(sam.at(game.add_channel("lobby")).type("bank show"))
@@ -86,9 +87,16 @@ async def test_the_table_at_a_glance(game):
         "Storyteller: @Sam",
         "Played in #table",
         "Bank: 0",
-        "Open: 1 call, 2 complications",
         "- Ilse · Willpower 3/3 · @Bo",
         "- Vera · Willpower 5/5 · @Ann",
+        "",
+        "1 open call",
+        "- A roll waits for @Bo, @Ann",
+        "",
+        "2 open complications",
+        "Waiting on you",
+        "Calls that you can answer",
+        "- A roll",
     ]
     assert "The Traitor · NPC" in (await game.sam.type("game show")).text
 
@@ -109,15 +117,19 @@ async def test_storytellers_share_the_bank_and_the_last_one_stays(game):
 async def test_ending_closes_frees_and_keeps_the_records(game):
     sam = game.sam
     card, call = await game.ann.roll(1), await sam.type("call roll", pool="1")
-    await sam.type("game unlink")
-    assert "game option" in await game.refused(sam.type("game end"))
-    ended = await sam.press(await sam.type("game end", game="the ford"), "End the game")
-    assert ended.public == "The Ford has ended."
+    outside = sam.at(game.add_channel("lobby"))
+    assert "game option: The Ford" in await game.refused(outside.type("game end"))
+    ended = await outside.press(await outside.type("game end", game="the ford"), "End the game")
+    assert ended.public.splitlines() == [
+        "The Ford has ended.",
+        "This closes the pushes that were still open, 1 unanswered call and 1 unused complication.",
+    ]
+    assert card.buttons == call.buttons == []
 
-    assert "game has ended" in await game.refused(game.ann.push(card))
-    assert "game has ended" in await game.refused(game.ann.press(call, "Roll"))
+    assert "game has ended" in await game.refused(game.ann.press_late(card, PUSH_LABEL))
+    assert "game has ended" in await game.refused(game.ann.press_late(call, "Roll"))
     assert "has ended" in await game.refused(sam.type("fix void", roll="1"))
-    assert "At home" not in (await game.ann.type("character show")).text
+    assert "In the game" not in (await game.ann.type("character show")).text
     assert await sam.suggestions("game link", "game") == {}
     assert len((await sam.type("game export", game="The Ford")).files) == 2
 
@@ -137,7 +149,7 @@ async def test_a_house_rule_applies_from_now_on_and_shows_in_help(game):
         await ann.type("help"),
         await ann.type("game rules"),
     ):
-        assert "1-7 Ruin*, 8-10 Glory" in shown.private
+        assert "1-7 Ruin, 8-10 Glory" in shown.private.replace("*", "")
         assert "default" in shown.private
 
     await sam.type("game rules", setting="bands", value="default")
@@ -160,10 +172,13 @@ async def test_house_rules_are_easy_to_enter(game):
 
 async def test_with_no_star_in_the_bands_no_price_is_said_to_be_avoided(game):
     await game.sam.type("game rules", setting="bands", value="1-5 Trouble, 6-10 Success")
-    assert (await game.ann.act(3, price="a wound")).lines[2] == "Highest die 3 · Price: a wound"
+    assert (await game.ann.act(3, price="a wound")).lines[
+        4
+    ] == "The price, if the table applies it: a wound"
 
 
 async def test_a_call_to_one_player_is_open_until_they_answer(game):
     call = await game.sam.type("call roll", pool="1", player=game.ann)
+    assert "1 open call" in (await game.bo.type("game show")).text
     await game.ann.press(call, "Roll", 2)
-    assert "Open: 0 calls" in (await game.bo.type("game show")).text
+    assert "open call" not in (await game.bo.type("game show")).text

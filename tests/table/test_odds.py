@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+from bot.cards.markup import GRID_WIDTH
+
 PNG = b"\x89PNG"
 
 
@@ -24,7 +26,7 @@ async def test_odds_of_a_roll_with_and_without_willpower(game):
         "Bare 7.50 1.41",
         "Comfortable 40.38 15.50",
         "Exceptional 50.56 82.90",
-        "Complication 46.86 61.26",
+        "Any 1 46.86 61.26",
     ]
     assert "Exceptional 50.56%" in chart_of(odds)
 
@@ -84,3 +86,37 @@ async def test_the_figures_arrive_even_if_the_chart_fails(world, monkeypatch):
 def test_matplotlib_is_not_loaded_until_it_is_needed():
     probe = "import sys, bot.cli; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
+
+
+async def test_what_if_shows_both_figures_and_changes_nothing(game):
+    odds = await game.ann.type(
+        "odds action", pool="4", what_if="pool_cap: 2; low_points_by_face: 1: 9, 9, 9"
+    )
+    assert {"Now What if", "Dice 4 2", "Top 1-5 % 6.25 25.00", "Avg. points 0.28 0.13"} <= set(
+        rows(odds)
+    )
+    table = await game.ann.type("odds table", system="action", what_if="pool_cap: 8")
+    assert "10 0.10 10.64 89.26\n10* 0.39 16.39 83.22" in "\n".join(rows(table))
+    assert "changed" not in (await game.ann.type("game rules")).text.split("The rule texts")[0]
+    assert "Try pool_cap: 6" in await game.refused(
+        game.ann.type("odds action", pool="4", what_if="pool_cap: 99")
+    )
+    await game.refused(game.ann.type("odds table", system="roll", what_if="pool_cap: 8"))
+
+
+async def test_tables_run_to_the_cap_fit_a_phone_and_round_nothing_to_certainty(game):
+    bands = "1-2 Catastrophically unsuccessful*, 3-4 Bad*, 5-6 Mixed*, 7-8 Good, 9-10 Great"
+    await game.sam.type("game rules", setting="pool_cap", value="20")
+    await game.sam.type("game rules", setting="bands", value=bands)
+    cards = [
+        await game.ann.type("odds table", system="action", what_if="bands: default"),
+        await game.ann.type("odds table", system="roll"),
+        await game.ann.type("odds action", pool="20", what_if="low_up_to: 1"),
+        await game.ann.type("odds action", pool="20"),
+        await game.ann.type("odds roll", pool="30"),
+    ]
+    assert "20 <0.01 <0.01 <0.01" in rows(cards[0])
+    assert ">99.99% to succeed" in cards[-1].lines
+    for card in cards:
+        blocks = "".join(card.markdown.split("```")[1::2])
+        assert 0 < max(map(len, blocks.splitlines())) <= GRID_WIDTH

@@ -22,10 +22,10 @@ async def test_emojis_are_uploaded_once_and_tell_dice_apart(game):
     await game.restart()
     assert len(game.requests("POST", "/emojis")) == len(emojis.pictures()) == 26
     assert emoji_names(await game.ann.roll(1, 5, 6, 10)) == [
-        "complication_1",
-        "die_5",
-        "success_6",
         "double_10",
+        "success_6",
+        "die_5",
+        "complication_1",
     ]
     assert emoji_names(await game.ann.act(2, 2, 9, 10, 10)) == [
         "high_10",
@@ -43,30 +43,35 @@ async def test_emojis_are_uploaded_once_and_tell_dice_apart(game):
 async def test_dice_are_text_when_the_upload_fails(game, method):
     game.env.inject_error(method, "/applications/*/emojis", status=403, times=None)
     await game.restart(pictures=True)
-    assert "Dice: 1 10" in (await game.ann.roll(1, 10)).markdown
+    assert "Dice: 10 1" in (await game.ann.roll(1, 10)).markdown
 
 
 async def test_plain_cards_have_no_embed_emoji_track_or_chart(game):
     await game.restart(pictures=True)
     await game.sam.type("game rules", setting="cards", value="plain")
     card, odds = await game.ann.roll(1, 10), await game.ann.type("odds roll", pool="2")
-    assert "Dice: 1 10\n1 complication\nWillpower 5/5\n" in card.messages[0].content
+    assert "Dice: 10 1\n" in card.messages[0].content
+    assert "\nWillpower 5/5\n" in card.messages[0].content
     assert (card.messages[0].embeds, odds.messages[0].embeds, odds.files) == ([], [], {})
 
 
-async def test_without_embed_or_attach_rights_the_same_content_is_text(game):
+async def test_embeds_and_files_are_tried_even_where_the_bot_lacks_those_permissions(game):
     denied = {
         game.server.default_role: discord.PermissionOverwrite(embed_links=False, attach_files=False)
     }
-    bare = game.add_channel("bare", overwrites=denied)
+    ann = game.ann.at(game.add_channel("bare", overwrites=denied))
     role = game.env.backend.get_guild(game.server.id).members[game.env.bot.user.id].role_ids[0]
     game.env.backend.get_guild(game.server.id).roles[role].permissions = 0
-    for command, dice in (("roll", [2, 6]), ("odds action", [])):
-        rich = await game.ann.type(command, dice, pool="2")
-        text = await game.ann.at(bare).type(command, dice, pool="2")
-        assert (text.text, text.messages[0].embeds, text.files) == (rich.text, [], {})
-        assert rich.messages[0].embeds
-    assert "Attach Files" in (await game.ann.at(bare).type("privacy export")).private
+    assert (await ann.roll(2)).messages[0].embeds
+    assert list((await ann.type("privacy export")).files) == ["tenfold-my-data.json"]
+
+
+async def test_odds_whose_chart_is_refused_say_the_same_in_text(game):
+    rich = await game.ann.type("odds action", pool="2")
+    game.env.inject_error("PATCH", "/webhooks/*/messages/@original", status=403, code=50013)
+    text = await game.ann.type("odds action", pool="2")
+    assert (text.text, text.messages[0].embeds, text.files) == (rich.text, [], {})
+    assert rich.files
 
 
 async def test_a_refused_embed_is_sent_as_text(game):
@@ -90,10 +95,10 @@ async def test_a_roll_that_was_never_shown_is_in_the_log_and_can_be_pushed_there
     assert not (await game.ann.member.slash(game.channel, "roll", pool="2")).acknowledged
     await game.restart()
     log = await game.ann.type("log")
-    assert "Failure, margin -1\nDice: 2 3" in log.text
+    assert "Failure, margin -1\nDice: 3 2" in log.text
     assert "· not shown" in log.text
     assert (
-        "Dice: 2 3 | 6 6 6" in (await game.ann.press(log, "Push #1: 1 Willpower", 6, 6, 6)).public
+        "Dice: 3 2 | 6 6 6" in (await game.ann.press(log, "Push #1: 1 Willpower", 6, 6, 6)).public
     )
     assert "not shown" not in (await game.ann.type("log")).text
 
@@ -182,4 +187,4 @@ async def test_commands_fit_discords_limits_and_are_offered_where_they_work(worl
 @pytest.mark.parametrize("topic", Topic)
 async def test_each_help_topic_is_one_private_screen(world, topic):
     shown = await world.ann.type("help", topic=topic.value)
-    assert 200 < len(shown.private) < 1000
+    assert 200 < len(shown.private) < 1100

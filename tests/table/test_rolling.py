@@ -11,16 +11,16 @@ async def test_roll_6_needs_no_setup(world, place):
     }[place]()
     card = await world.ann.at(where).roll(2, 3, 4, 5, 6, 7)
     assert card.public.splitlines() == [
-        "@Ann · 6 dice",
+        "@Ann",
         "Comfortable success",
+        "Dice: 7 6 5 4 3 2",
         "2 successes against difficulty 1: margin +1",
-        "Dice: 2 3 4 5 6 7",
-        "A push has a 57.5% chance to make it exceptional",
-        "Willpower is not tracked without a /character.",
+        "A push has a 57.5% chance to make it exceptional.",
+        "6 dice",
         "[Spend 1 Willpower: +3 dice]",
     ]
     await world.ann.at(where).push(card, 2, 2, 2)
-    assert "Dice: 2 3 4 5 6 7 | 2 2 2" in card.lines
+    assert "Dice: 7 6 5 4 3 2 | 2 2 2" in card.lines
 
 
 async def test_a_failure_says_that_it_is_the_storytellers_call(world):
@@ -37,7 +37,8 @@ async def test_a_failure_says_that_it_is_the_storytellers_call(world):
         ("roll", {"pool": "31"}, "1 to 30 dice"),
         ("roll", {"pool": "4 dire"}, "/action"),
         ("roll", {"pool": "4", "intent": "x" * 201}, "200 characters"),
-        ("roll", {"pool": "4", "character": "Ilse"}, "no character called “Ilse”"),
+        ("roll", {"pool": "4", "character": "Ilse"}, "Ilse belongs to @Bo"),
+        ("roll", {"pool": "4", "character": "Olga"}, "no character called “Olga”"),
         ("roll", {"pool": "dex", "character": "(no character)"}, "/character create"),
         ("action", {"pool": "4 vs 2"}, "/roll"),
         ("action", {"pool": "4 dire", "risk": "risky"}, "disagree"),
@@ -58,14 +59,17 @@ async def test_modifiers_are_added_before_the_cap_or_strain(game):
         assert "Under strain" in (await game.ann.act(3, pool=pool)).text
     assert await game.sam.bank() == 2
     capped = await game.ann.act(*range(1, 11), pool="9 + 3 - 1")
-    assert "Pool of 11 capped at 10 dice" in capped.lines
+    assert "The pool of 11 was capped at 10 dice." in capped.lines
 
 
 async def test_unstated_stakes_stay_unstated_and_a_success_avoids_the_price(game):
-    assert (await game.ann.act(5)).lines[1:3] == ["Trouble", "Highest die 5"]
-    assert (await game.ann.act(9, price="a wound")).lines[
-        2
-    ] == "Highest die 9 · Price: a wound (avoided)"
+    assert (await game.ann.act(5)).lines[1:5] == [
+        "Trouble",
+        "Dice: 5",
+        "Highest die 5",
+        "#1 · 1 die",
+    ]
+    assert "The price is avoided: a wound." in (await game.ann.act(9, price="a wound")).lines
 
 
 async def test_neither_system_borrows_from_the_other(game):
@@ -101,7 +105,7 @@ async def test_pool_suggestions(game):
     assert await suggestions("roll", "pool", "6 # " + "x" * 97) == {}
     assert list(await suggestions("roll", "pool", "dex # " + "x" * 94)) == ["dex # " + "x" * 94]
     pasted = await game.ann.roll(2, 2, 2, 2, 2, 2, pool="Dexterity + Firearms: 6 dice")
-    assert pasted.lines[0] == "Vera · Dexterity 3 + Firearms 3"
+    assert pasted.pool == "Dexterity 3 + Firearms 3"
 
 
 async def test_a_saved_pool_is_a_term_and_a_suggestion(game):
@@ -110,12 +114,12 @@ async def test_a_saved_pool_is_a_term_and_a_suggestion(game):
     await ann.type("character set", traits="dex 1")
     assert "Shoot: 5 dice" in await ann.suggestions("roll", "pool", "sh")
     card = await ann.roll(2, 2, 2, 2, pool="shoot - 1")
-    assert card.lines[0] == "Vera · Dexterity 1 + Firearms 3 + 1 (scope) - 1"
+    assert card.pool == "Dexterity 1 + Firearms 3 + 1 (scope) - 1"
     assert "Shoot = Dexterity + Firearms + 1 (scope)" in (await ann.type("saved list")).private
     assert "only dice" in await game.refused(ann.type("saved add", name="Aim", pool="4 vs 2"))
     assert list(await ann.suggestions("saved remove", "name")) == ["Shoot"]
     await ann.type("saved remove", name="shoot")
-    assert "saved pool “shoot”" in await game.refused(ann.type("roll", pool="shoot"))
+    assert "saved pool called “shoot”" in await game.refused(ann.type("roll", pool="shoot"))
 
 
 async def test_talents_are_listed_shown_as_available_and_removed(game):
@@ -128,9 +132,10 @@ async def test_talents_are_listed_shown_as_available_and_removed(game):
     assert (await ann.act(6, 6, 6, 10, 10)).lines[4:] == [
         "High match: triple of 6s, minor",
         "High match: pair of 10s, strong",
-        "Talents available: Eye (Triple row, minor), Grace (Pair row, strong)",
+        "#1 · 5 dice",
+        "[Use a Talent]",
     ]
-    assert "Talent" not in (await ann.act(6, 7)).text
+    assert "Talent" not in (await ann.act(9, 7)).text
     assert list(await ann.suggestions("talent remove", "name", "gr")) == ["Grace"]
     await ann.type("talent remove", name="grace")
     assert "Choose Eye" in await game.refused(ann.type("talent remove", name="grace"))

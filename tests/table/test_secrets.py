@@ -2,7 +2,9 @@
 
 import json
 
-from bot.cards.model import Press
+import discord
+
+from bot.cards.presses import Press
 from tests.table.test_rights import TYPED
 
 SUGGESTED = [
@@ -12,6 +14,12 @@ SUGGESTED = [
     ("log", "character"),
     ("stats", "character"),
     ("roll", "pool"),
+    ("action", "pool"),
+    ("roll", "against"),
+    ("roll", "character"),
+    ("call withdraw", "call"),
+    ("character copy", "character"),
+    ("condition add", "character"),
     ("call roll", "pool"),
 ]
 
@@ -21,13 +29,13 @@ async def everything_seen_by(game, person, card):
     game.dice.then = lambda count: (9,) * count
     seen = []
     for name, (options, _) in TYPED.items():
-        if options is not None and "user" not in options:
+        if options is not None and not options.keys() & {"user", "player", "file"}:
             for given in (options, {k: v for k, v in options.items() if k == "pool"}):
-                if given == options or name in ("log", "stats", "willpower show"):
+                if given == options or name in ("log", "stats", "willpower show", "character show"):
                     seen.append(await person.type(name.split(" (")[0], **given))
     for press in (Press.PUSH.id(1, 1), Press.LOG_PUSH.id(1, 1), Press.LOG_PAGE.id(1, 99)):
         seen.append(await person.press_id(card, press))
-    texts = [one.text for one in seen]
+    texts = [await person.read_all(one, "Older") for one in seen if one.messages]
     texts += [data.decode() for one in seen for name, data in one.files.items() if "json" in name]
     texts += [json.dumps(await person.suggestions(*where)) for where in SUGGESTED]
     history = game.channel.history(viewer=person.member)
@@ -52,17 +60,17 @@ async def test_a_secret_roll_reaches_no_other_player(game):
     assert "no public roll" in await game.refused(sam.type("fix void"))
     assert "0 open complications" in (await game.bo.type("complication list")).text
     assert "no public rolls" in (await game.bo.type("stats")).text
-    assert "0 rolls, 0 pushes" in (await sam.type("scene end")).public
+    assert "0 rolls and 0 pushes" in (await sam.type("scene end")).public
     bank = (await game.bo.type("bank show")).lines
     assert [line.split(" · <t")[0] for line in bank[3:5]] == ["-2 secret roll", "+2 secret roll"]
 
     for reader in (ann, sam):
         log = (await reader.type("log")).private
         assert all(
-            text in log for text in ("HUSH stab", "HUSH knife", "HUSH caught", "1 3 1 | 5 2 5")
+            text in log for text in ("HUSH stab", "HUSH knife", "HUSH caught", "3 1 1 | 5 5 2")
         )
     seen = await everything_seen_by(game, game.bo, anchor)
-    assert [text for text in ("HUSH", "1 3 1", "4 4 4", "ifficulty 7") if text in seen] == []
+    assert [text for text in ("HUSH", "3 1 1", "4 4 4", "ifficulty 7") if text in seen] == []
 
 
 async def test_a_secret_rolls_push_is_offered_in_the_log(game):
@@ -77,7 +85,8 @@ async def test_a_secret_rolls_push_is_offered_in_the_log(game):
 
 
 async def test_text_stays_in_the_channel_where_it_was_written(game):
-    cellar = game.add_thread("cellar")
+    cellar = game.add_private_channel("cellar", game.ann, game.sam)
+    await game.sam.at(cellar).type("game link", game="The Ford")
     anchor = await game.sam.type("bank add", amount=1)
     ann, sam = game.ann.at(cellar), game.sam.at(cellar)
     await ann.roll(1, 1, pool="1 + 1 (HUSH knife) # HUSH stab")
@@ -86,9 +95,19 @@ async def test_text_stays_in_the_channel_where_it_was_written(game):
     await sam.type("bank spend", amount=1, reason="HUSH ambush")
     await sam.type("willpower spend", character="Ilse", reason="HUSH curse")
 
-    assert "HUSH stab" in (await game.bo.at(cellar).type("log")).text
-    assert "HUSH ambush" in (await game.bo.at(cellar).type("bank show")).text
-    assert "HUSH stab" in (await game.ann.type("log")).private
+    await sam.type("condition add", name="Cursed", note="HUSH witch", character="Ilse")
+    await sam.type(
+        "call action",
+        risk="dire",
+        consequence="minor",
+        pool="1 (HUSH fog)",
+        intent="HUSH run",
+        price="HUSH fall",
+    )
+    await game.sam.type("game board")
+
+    assert "HUSH ambush" in (await ann.type("bank show")).text
+    assert "HUSH stab" in await game.ann.read_all(await game.ann.type("log"), "Older")
     assert "HUSH fear" in (await game.sam.type("willpower show", character="Vera")).private
 
     await game.sam.type("complication use", text="A noise", roll="1")
@@ -96,7 +115,7 @@ async def test_text_stays_in_the_channel_where_it_was_written(game):
     await game.sam.type("fix void", roll="1")
     await game.sam.type("scene end")
     seen = await everything_seen_by(game, game.bo, anchor)
-    assert "Vera · 1 + 1\n" in seen
+    assert "#1 · 1 + 1 · " in seen
     assert "HUSH" not in seen
 
 
@@ -107,3 +126,25 @@ async def test_a_secret_roll_falls_back_to_nothing_public(game):
     await game.ann.member.slash(game.channel, "roll", pool="1", secret=True)
     assert len(game.channel.history(viewer=game.bo.member)) == before
     assert "not shown" in (await game.ann.type("log")).private
+
+
+async def test_the_log_shows_text_from_wherever_the_reader_is_known_to_see(game):
+    forum, open_to_all = game.server.create_forum_channel("tales"), game.add_channel("inn")
+    first, second = game.add_thread("First", forum), game.add_thread("Second", forum)
+    cellar = game.add_private_channel("cellar", game.sam, game.ann, game.manager)
+    for place, where in ((first, "channel"), (open_to_all, "here"), (cellar, "here")):
+        await game.sam.at(place).type("game link", game="The Ford", where=where)
+    for place in (first, open_to_all, cellar, game.add_thread("nook", cellar)):
+        await game.ann.at(place).roll(2, intent=f"In {place.name}")
+
+    def intents(log):
+        return {line.removeprefix("Vera · ") for line in log.lines if line.startswith("Vera · ")}
+
+    assert intents(await game.bo.at(second).type("log")) == {"In First", "In inn"}
+    assert len(intents(await game.manager.type("log"))) == 4
+
+
+async def test_a_private_threads_text_stays_in_it(game):
+    thread = game.add_thread("whispers", type=discord.ChannelType.private_thread.value)
+    await game.sam.at(thread).roll(2, intent="HUSH")
+    assert "HUSH" not in (await game.bo.type("log")).text

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.cards.rolls import PUSH_LABEL
+from bot.cards.rolled import PUSH_LABEL
 
 STAKES = {"risk": "risky", "consequence": "serious"}
 
@@ -26,10 +26,8 @@ async def test_help_is_once_each_and_before_the_roll(game):
     assert "already helping" in await game.refused(game.bo.press(call, "Help"))
     await game.manager.press(call, "Help")
     card = (await game.ann.press(call, "Roll", 1, 2, 3, 4, 5)).last
-    assert (card.lines[0], card.lines[-1]) == (
-        "Vera · Dexterity 3 + 2 (help)",
-        "Helped by Ilse, @Max",
-    )
+    assert card.pool == "Dexterity 3 + 2 (help)"
+    assert "Helped by Ilse, @Max" in card.lines
     assert "too late" in await game.refused(game.sam.press_id(call, button))
 
 
@@ -37,7 +35,7 @@ async def test_a_call_is_answered_once_a_player_until_a_void_frees_the_turn(game
     call = await game.sam.type("call roll", pool="dex")
     await game.bo.press(call, "Roll", 2, 2)
     assert "already rolled" in await game.refused(game.bo.press(call, "Roll"))
-    assert "needs a character" in await game.refused(game.manager.press(call, "Roll"))
+    assert "Press Adjust" in await game.refused(game.manager.press(call, "Roll"))
     await game.sam.type("fix void")
     assert "Ilse" not in call.text
     await game.bo.press(call, "Roll", 6, 6)
@@ -58,7 +56,9 @@ async def test_a_bad_call_is_refused_before_anyone_presses(game, pool, says):
 
 
 async def test_a_calls_suggestions_know_the_rosters_skills(game):
-    assert "dex + Animal Handling" in await game.sam.suggestions("call roll", "pool", "dex + an")
+    assert "Dexterity + Animal Handling" in await game.sam.suggestions(
+        "call roll", "pool", "dex + an"
+    )
 
 
 async def test_a_bad_pool_in_the_form_does_not_use_up_the_turn(game):
@@ -89,7 +89,7 @@ async def test_a_void_refunds_up_to_the_maximum_and_closes_the_roll(game):
     button = card.button_id(PUSH_LABEL)
     await game.ann.type("willpower restore", amount=1)
     voided = await game.sam.type("fix void")
-    assert voided.lines[-2:] == ["1 refunded. Willpower 5/5", "2 complications closed"]
+    assert voided.lines[-3:-1] == ["1 Willpower refunded. Willpower 5/5", "2 complications closed."]
     assert card.buttons == []
     assert "voided" in await game.refused(game.ann.press_id(card, button))
     await game.refused(game.sam.type("complication use", text="Too late"))
@@ -102,16 +102,16 @@ async def test_the_message_menu_voids_and_amends_across_a_restart(game):
     await game.sam.submit(amend, difficulty=["5"])
     assert roll.lines[1:4] == [
         "Failure",
+        "Dice: 7 6",
         "2 successes against difficulty 5: margin -3",
-        "Dice: 6 7",
     ]
 
     await game.sam.submit(await game.sam.menu(action, "Amend roll"), risk=["dire"])
-    assert action.lines[2] == "Highest die 2 · Dire"
+    assert "Dire risk." in action.lines
     voided = await game.sam.submit(await game.sam.menu(action, "Void roll"), reason="Wrong pool")
     assert "Reason: Wrong pool\n1 point taken back. Bank: 0" in voided.public
     other = await game.sam.type("bank add", amount=1)
-    assert "no roll" in await game.refused(game.sam.menu(other, "Void roll"))
+    assert "no such roll" in await game.refused(game.sam.menu(other, "Void roll"))
 
 
 async def test_a_roll_is_named_by_number_label_or_link(game):
@@ -130,7 +130,9 @@ async def test_a_roll_is_named_by_number_label_or_link(game):
 async def test_a_correction_stands_when_the_old_card_cannot_be_edited(game):
     card = await game.ann.act(2, 2)
     game.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50001)
-    assert "is void" in (await game.sam.type("fix void")).public
+    voided = await game.sam.type("fix void")
+    assert "is void" in voided.public
+    assert "would not let Tenfold edit the old card" in voided.private
     assert (card.lines[1], await game.sam.bank()) == ("Trouble", 0)
 
 
@@ -139,7 +141,7 @@ async def test_each_1_is_one_complication(game):
     await game.sam.type("complication use", text="A jam")
     await game.ann.push(card, 1, 1, 2)
     assert "2 open complications" in (await game.bo.type("complication list")).private
-    assert "1 more on that roll" in (await game.sam.type("complication use", text="Noise")).public
+    assert "That roll has 1 more" in (await game.sam.type("complication use", text="Noise")).public
     await game.sam.type("complication use", text="Smoke", roll="1")
     assert "no complication left" in await game.refused(
         game.sam.type("complication use", text="More", roll="1")
@@ -150,9 +152,15 @@ async def test_a_scene_ends_in_its_own_channel_only(game):
     in_thread = game.ann.at(game.add_thread("side"))
     aside = await in_thread.roll(1)
     await game.ann.act(2, 2)
-    assert "1 point in, 0 out. Bank: 1" in (await game.sam.type("scene end")).lines
+    assert (
+        "The bank gained 1 point, and 0 were spent. Bank: 1"
+        in (await game.sam.type("scene end")).lines
+    )
     await in_thread.push(aside, 2, 2, 2)
-    assert "0 rolls, 0 pushes\n0 points in" in (await game.sam.type("scene end")).public
+    assert (
+        "0 rolls and 0 pushes.\nThe bank gained 0 points"
+        in (await game.sam.type("scene end")).public
+    )
 
 
 async def test_the_log_is_paged_newest_first_with_links(game):

@@ -1,4 +1,4 @@
-from bot.cards.rolls import PUSH_LABEL
+from bot.cards.rolled import PUSH_LABEL
 
 
 async def test_a_second_press_shows_the_stored_result_and_costs_nothing(game):
@@ -28,7 +28,7 @@ async def test_at_zero_there_is_no_button_and_an_older_one_refuses(game):
     await game.ann.type("willpower spend", amount=5)
     card = await game.ann.roll(2)
     assert card.buttons == []
-    assert "No Willpower left" in card.text
+    assert "No Willpower is left" in card.text
     assert "chance" not in card.text
     assert "no Willpower left" in await game.refused(game.ann.push(earlier))
     assert "no Willpower left" in await game.refused(
@@ -39,10 +39,12 @@ async def test_at_zero_there_is_no_button_and_an_older_one_refuses(game):
 async def test_declared_willpower_counts_as_the_rolls_one_push(game):
     card = await game.ann.roll(2, 2, 6, 1, 2, pool="2", willpower=True)
     assert card.lines[2:] == [
-        "1 success against difficulty 1: margin 0. Willpower spent before the roll",
-        "Dice: 2 2 | 6 1 2",
+        "Dice: 2 2 | 6 2 1",
+        "1 success against difficulty 1: margin 0",
+        "Willpower was spent before the roll",
         "1 complication",
         "Willpower 4/5 ●●●●○",
+        "#1 · 2 dice",
     ]
 
 
@@ -58,14 +60,15 @@ async def test_a_deleted_characters_roll_refuses(game):
     card = await game.ann.roll(2)
     await game.ann.press(await game.ann.type("character delete"), "Delete")
     await game.ann.type("character create", name="Vera", composure=1, resolve=1)
-    assert "deleted" in await game.refused(game.ann.push(card))
+    assert card.buttons == []
+    assert "This roll cannot be pushed" in await game.refused(game.ann.press_late(card, PUSH_LABEL))
 
 
 async def test_a_character_without_willpower_pushes_untracked(world):
     await world.ann.type("character create", name="Oda", composure=2)
     card = await world.ann.roll(2)
     await world.ann.push(card, 6, 2, 2)
-    assert "Willpower is not tracked" in card.text
+    assert "Willpower is counted only when" in card.text
     assert "no Willpower yet" in await world.refused(world.ann.type("willpower show"))
 
 
@@ -93,7 +96,7 @@ async def test_spend_and_restore_are_public_and_enter_what_was_really_applied(ga
         "+1 restored · @Ann",
         "+1 restored · @Sam",
         "-2 spent · Resist fear · @Ann",
-        "+5 sheet · @Ann",
+        "+5 from the sheet · @Ann",
     ]
 
 

@@ -1,0 +1,91 @@
+"""Pasted sheets: saved at once when they are sure, and reviewed when they are not."""
+
+import pytest
+
+DOUBTFUL = "Name: Tam Orley\nStrength 2\nDriving 2\nDexterity 6\nHealth: 7"
+
+
+async def sheet_of(person, **options):
+    return (await person.type("character show", **options)).lines
+
+
+async def test_a_sure_sheet_is_saved_at_once(world):
+    made = await world.ann.type("character create", name="Tam", traits="Strength 3 Talents Brawl 3")
+    assert made.public.splitlines()[1:3] == ["Attributes Strength 3", "Skills Brawl 3"]
+
+
+@pytest.mark.parametrize("how", ["create", "set", "form"])
+async def test_one_review_holds_every_problem_and_nothing_changes_before_save(game, how):
+    bo, before = game.bo, await sheet_of(game.bo)
+    if how == "form":
+        review = await bo.submit(await bo.type("character edit"), traits=DOUBTFUL)
+    else:
+        name = {"name": "Tam"} if how == "create" else {}
+        review = await bo.type(f"character {how}", traits=DOUBTFUL.replace("\n", " "), **name)
+    assert (review.public, review.buttons) == ("", ["Save", "Edit", "Cancel"])
+    parts = (
+        "Read Strength 2, Drive 2",
+        "“Driving 2” was read as Drive 2",
+        "Dexterity 6",
+        "Health",
+        "Name",
+    )
+    assert [part for part in parts if part not in review.text] == []
+    assert await sheet_of(bo) == before
+
+    await game.restart()
+    await bo.press(review, "Save")
+    assert "Skills Drive 2" in await sheet_of(bo)
+    assert ("Dexterity 2" in "".join(await sheet_of(bo))) == (how == "set")
+    assert "saved, edited or cancelled already" in await game.refused(bo.press_late(review, "Save"))
+
+
+async def test_edit_holds_only_what_was_read_or_doubted_and_leads_to_another_review(world):
+    review = await world.ann.type("character create", name="Tam", composure=2, traits=DOUBTFUL)
+    form = await world.ann.press(review, "Edit")
+    assert form.fields == {"name": "Tam", "traits": "Composure 2\nStrength 2\nDrive 2\nDexterity 6"}
+    await world.ann.submit(form, name="Tom", traits=form.fields["traits"].replace("6", "5"))
+    assert ("Skipped" in review.text, await world.ann.active()) == (False, None)
+    assert "Strength 2, Dexterity 5, Composure 2" in (await world.ann.press(review, "Save")).public
+    assert await world.ann.active() == "Tom"
+
+
+@pytest.mark.parametrize("how", ["cancelled", "a day old"])
+async def test_a_draft_ends(game, how):
+    review = await game.ann.type("character set", traits=DOUBTFUL)
+    if how == "cancelled":
+        await game.ann.press(review, "Cancel")
+    else:
+        await game.env.advance_time(24 * 3600 + 1)
+    await game.refused(game.ann.press_late(review, "Save"))
+
+
+async def test_a_draft_stays_with_its_character_and_does_not_overwrite_a_later_change(game):
+    ann = game.ann
+    added = await ann.type("character set", traits="Driving 2")
+    replacing = await ann.submit(await ann.type("character edit"), traits="Firarms 1")
+    await ann.type("character create", name="Oda")
+    assert "Vera's sheet is saved" in (await ann.press(added, "Save")).private
+    assert "/character edit character:Vera" in await game.refused(ann.press(replacing, "Save"))
+
+
+async def test_a_sheets_own_card_can_be_pasted_back(game):
+    ann = game.ann
+    await ann.type("talent add", name="Sharp Eye", tier="pair", effect="insight")
+    await ann.type("saved add", name="attack2", pool="dex")
+    await ann.type(
+        "condition add", name="Lamed", dice=-2, traits="dex, athletics", note="Rest 3 days"
+    )
+    card = await ann.type("character show")
+    for number, text in enumerate((card.text, card.markdown, card.text.replace("\n", " "))):
+        pasted = await game.bo.type("character create", name=f"Twin {number}", traits=text)
+        assert pasted.public.splitlines()[1:3] == card.lines[1:3]
+
+
+async def test_the_list_of_saved_pools_reaches_all_50(game):
+    for n in range(50):
+        await game.ann.type("saved add", name=f"attack{n}", pool=f"dex + 1 ({'x' * 150})")
+    listed = await game.ann.read_all(await game.ann.type("saved list"))
+    assert [line.split(" = ")[0] for line in listed.splitlines() if " = " in line] == [
+        f"attack{n}" for n in range(50)
+    ]
