@@ -28,7 +28,7 @@ lint: .venv/has-dev
 	$(BIN)/lint-imports
 
 bench: .venv/has-dev
-	$(BIN)/python -m tests.bench $(ARGS)
+	DURABLE=on tests/with-postgres.sh $(BIN)/python -m tests.bench $(ARGS)
 
 screenshots: .venv/has-dev
 	$(BIN)/python -m tests.manual.screenshots $(ARGS)

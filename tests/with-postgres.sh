@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs a command with TENFOLD_TEST_POSTGRES naming a scratch PostgreSQL on 127.0.0.1.
+# It flushes its commits to disk only with DURABLE=on.
 set -euo pipefail
 
 # Debian keeps the server's programs off the PATH.
@@ -20,5 +21,5 @@ trap 'server "$bin/pg_ctl" -D "$folder/data" -m immediate stop >/dev/null || tru
 
 server "$initdb" -D "$folder/data" -U tenfold -A trust -E UTF8 --no-locale --no-sync >/dev/null
 server "$bin/pg_ctl" -D "$folder/data" -l "$folder/log" -w start \
-  -o "-h 127.0.0.1 -p $port -k $folder -c fsync=off" >/dev/null
+  -o "-h 127.0.0.1 -p $port -k $folder -c fsync=${DURABLE:-off}" >/dev/null
 TENFOLD_TEST_POSTGRES="postgresql://tenfold@127.0.0.1:$port/postgres" "$@"

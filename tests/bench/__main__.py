@@ -4,14 +4,17 @@ import asyncio
 import os
 import platform
 import sys
+import time
 from collections import defaultdict
+from contextlib import AsyncExitStack
 from statistics import median
 
-from tests.bench.history import grow
-from tests.bench.load import PLAYERS, running
-from tests.loopback.discord import card_of
+from tests import databases
+from tests.bench import bystander
+from tests.bench.load import PLAYERS, STORYTELLER, running
 
 ROUNDS = 5
+YARDSTICK = "Bare discord.py"
 
 
 def table(*rows):
@@ -20,31 +23,43 @@ def table(*rows):
 
 
 async def speed():
-    """The two bots take turns, so that a change in the machine's load touches both."""
+    """The bots take turns, so that a change in the machine's load touches them all."""
     rates, times = defaultdict(list), defaultdict(list)
-    async with running("bare") as bare, running() as bot:
+
+    async def measure(name, bot, step):
+        rates[name].append(await bot.rate(step, 2000))
+        times[name].append(await bot.median(step, 300))
+
+    async def measure_pushes(name, bot):
+        rates[name].append(await bot.rate(await bot.pushes(), 500))
+        times[name].append(await bot.median(await bot.pushes(), 300))
+
+    async with AsyncExitStack() as stack:
+        bare, bot = [await stack.enter_async_context(running(*kind)) for kind in (["bare"], [])]
+        with_board = await stack.enter_async_context(running())
+        await with_board.discord.ask(STORYTELLER, "game board")
+        url = await stack.enter_async_context(databases.scratch_url())
+        postgres = url and await stack.enter_async_context(running(database_url=url))
         for _ in range(ROUNDS):
-            for name, who, step in (
-                ("Bare discord.py", bare, bare.roll),
-                ("`/roll 6`", bot, bot.roll),
-                ("`/roll dex + firearms`", bot, bot.trait_roll),
-                ("`/action 6`", bot, bot.action),
-            ):
-                rates[name].append(await who.rate(step, 2000))
-                times[name].append(await who.median(step, 300))
-            rates["A push"].append(await bot.rate(await bot.pushes(), 500))
-            times["A push"].append(await bot.median(await bot.pushes(), 300))
-    rate, time = ({name: median(runs) for name, runs in each.items()} for each in (rates, times))
-    yardstick = "Bare discord.py"
+            await measure(YARDSTICK, bare, bare.roll)
+            await measure("`/roll 6`", bot, bot.roll)
+            await measure("`/roll 6` with a board", with_board, with_board.roll)
+            await measure("`/roll dex + firearms`", bot, bot.trait_roll)
+            await measure("`/action 6`", bot, bot.action)
+            await measure_pushes("A push", bot)
+            if postgres:
+                await measure("`/roll 6` on PostgreSQL", postgres, postgres.roll)
+                await measure_pushes("A push on PostgreSQL", postgres)
+    rate, reply = ({name: median(runs) for name, runs in each.items()} for each in (rates, times))
     table(
         ["", "A second, 50 in flight", "Share of bare", "Median reply", "Times bare"],
         *(
             [
                 name,
                 f"{rate[name]:,.0f}",
-                f"{rate[name] / rate[yardstick]:.2f}",
-                f"{time[name]:.2f} ms",
-                f"{time[name] / time[yardstick]:.1f}",
+                f"{rate[name] / rate[YARDSTICK]:.2f}",
+                f"{reply[name]:.2f} ms",
+                f"{reply[name] / reply[YARDSTICK]:.1f}",
             ]
             for name in rate
         ),
@@ -63,33 +78,45 @@ async def memory():
     table(["", *sizes], ["Resident", *(f"{size:.0f} MB" for size in sizes.values())])
 
 
-async def charts():
-    """The largest pool's odds, and the slowest roll made while they are being answered."""
+async def neighbours():
+    table(
+        [
+            "While another server does this",
+            "It takes",
+            "Rolls",
+            "Median",
+            "Slowest 1%",
+            "Slowest",
+            "Refused",
+        ],
+        *await bystander.measure(),
+    )
+
+
+async def exports():
     rows = []
-    async with running() as bot:
-        await bot.discord.ask(1000, "game rules", setting="pool_cap", value="20")
-        for name, command, pool in (
-            ("`/odds action 20`, loading matplotlib", "odds action", "20"),
-            ("`/odds action 19`", "odds action", "19"),
-            ("`/odds roll 30`", "odds roll", "30"),
-        ):
-            odds, rolls = await bot.discord.type(PLAYERS[0], command, pool=pool), []
-            while not odds.shown:
-                rolls.append((await bot.roll(PLAYERS[1])).seconds)
-            await card_of(odds)
-            rows.append([name, f"{odds.seconds * 1000:.0f} ms", f"{max(rolls) * 1000:.0f} ms"])
-    table(["", "Reply", "Slowest roll meanwhile"], *rows)
+    for total in (10_000, 100_000, 1_000_000):
+        async with running() as bot:
+            await bot.grow_to(total)
+            cpu, started = bot.cpu_seconds(), time.perf_counter()
+            await bystander.export(bot)
+            took = time.perf_counter() - started
+            rows.append(
+                [
+                    f"{total:,}",
+                    f"{took:.1f} s",
+                    f"{bot.cpu_seconds() - cpu:.1f} s",
+                    f"{bot.megabytes('VmHWM'):.0f} MB",
+                ]
+            )
+    table(["Rolls", "Until the first file arrives", "CPU", "Most memory"], *rows)
 
 
 async def history():
     times = defaultdict(lambda: defaultdict(list))
     async with running() as short, running() as long:
-        for bot, total in ((short, 1000), (long, 1_000_000)):
-            await bot.rate(bot.roll, 250)
-            await bot.rate(bot.action, 250)
-            await bot.process.stop()
-            grow(bot.host.database_file, total)
-            await bot.start()
+        await short.grow_to(1000)
+        await long.grow_to(1_000_000)
         size = long.host.database_file.stat().st_size
         # Reads come first, and the writes are few, so that the short history stays short.
         for name, step, count in (
@@ -113,6 +140,6 @@ async def history():
 
 if __name__ == "__main__":
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}\n")
-    for part in (speed, memory, charts, history):
+    for part in (speed, memory, neighbours, exports, history):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             asyncio.run(part())

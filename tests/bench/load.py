@@ -1,6 +1,8 @@
 """A bot as a process, and ways to keep it busy and time it."""
 
 import asyncio
+import itertools
+import os
 import re
 import statistics
 import tempfile
@@ -8,6 +10,7 @@ import time
 from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
+from tests.bench.history import grow
 from tests.loopback.discord import DEFER, DEFER_UPDATE, Discord, until
 from tests.loopback.process import Host
 
@@ -16,16 +19,16 @@ SHEET = "Dexterity 3, Firearms 3, Composure 5, Resolve 5"
 
 
 class Bot:
-    def __init__(self, discord, host):
+    def __init__(self, discord, host, makes_backups):
         self.discord, self.host, self.process = discord, host, None
+        self._makes_backups = makes_backups
         discord.gateway.keep_events = False
 
     async def start(self, *kind):
         self.process = await self.host.start(self.discord, *kind)
         await asyncio.sleep(3)  # discord.py's own start-up, and the emojis
-        await until(
-            lambda: kind or list(self.host.database_file.parent.glob("backups/daily-*")), 120
-        )
+        if self._makes_backups:
+            await until(lambda: list(self.host.database_file.parent.glob("backups/daily-*")), 120)
 
     async def set_the_table(self):
         await self.discord.ask(STORYTELLER, "game start")
@@ -64,9 +67,7 @@ class Bot:
         for player in PLAYERS:
             await self.answered(self.discord.type(player, "willpower restore"), None)
             cards[player] = [(await self.roll(player)).shown[0] for _ in range(10)]
-        return lambda player: self.answered(
-            self.discord.press(player, cards[player].pop()), "Pushed"
-        )
+        return lambda player: self.answered(self.discord.press(player, cards[player].pop()), " | ")
 
     async def rate(self, step, count):
         """Replies a second, with 50 in flight."""
@@ -89,17 +90,34 @@ class Bot:
         self.discord.exchanges.clear()
         return figure
 
-    def megabytes(self):
+    async def grow_to(self, total, *players):
+        """Give the game this many rolls, half of each system, by these players or by all."""
+        for player in itertools.islice(itertools.cycle(players or PLAYERS), 250):
+            await self.roll(player)
+            await self.action(player)
+        await self.process.stop()
+        grow(self.host.database_file, total)
+        await self.start()
+
+    def megabytes(self, which="VmRSS"):
+        """Resident now, or with `VmHWM` the most so far."""
         status = Path(f"/proc/{self.process.process.pid}/status").read_text()
-        return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) * 1024 / 1e6
+        return int(re.search(rf"{which}:\s+(\d+)", status)[1]) * 1024 / 1e6
+
+    def cpu_seconds(self):
+        stat = Path(f"/proc/{self.process.process.pid}/stat").read_text().split()
+        return (int(stat[13]) + int(stat[14])) / os.sysconf("SC_CLK_TCK")
 
 
 @asynccontextmanager
-async def running(*kind):
+async def running(*kind, database_url=None):
     # Not /tmp, which may be in memory, where a commit costs nothing.
     with tempfile.TemporaryDirectory(prefix=".bench-", dir=".") as folder:
-        async with Discord.serving() as discord, aclosing(Host(Path.cwd() / folder)) as host:
-            bot = Bot(discord, host)
+        async with (
+            Discord.serving() as discord,
+            aclosing(Host(Path.cwd() / folder, database_url)) as host,
+        ):
+            bot = Bot(discord, host, makes_backups=not (kind or database_url))
             await bot.start(*kind)
             if not kind:
                 await bot.set_the_table()
