@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bot.cards.odds import action_rows, complication_rows, roll_rows
+from bot.cards.odds_tables import action_rows, complication_rows, roll_rows
 from bot.play import odds
 from rules import DEFAULT_RULES, CoreRoll, push_odds
 from rules.odds import percent
@@ -12,9 +12,9 @@ PAGE = Path(__file__).parents[2] / "docs" / "odds.md"
 INTRO = """\
 # Odds
 
-Exact, in percent, under Tenfold's default [house rules](rules.md). A half in the last place is
-rounded to even. `/odds` gives the same for any pool, under your game's rules. `make odds` writes
-this page.
+These are the exact chances in percent, under Tenfold's default [house rules](rules.md). A half in
+the last place is rounded to the even digit. `/odds` gives the same figures for any pool, under your
+game's rules. `make odds` writes this page.
 
 <img src="images/odds.png" width="340" alt="The odds of four dice, as a table and a bar chart">
 
@@ -25,13 +25,15 @@ read three rows further down."""
 
 
 def table(title, rows):
+    rows = [[rows[0][0] or "Dice", *rows[0][1:]], *rows[1:]]
     header, *body = (f"| {' | '.join(row)} |" for row in rows)
     return "\n".join([f"### {title}", "", header, "|" + "--:|" * len(rows[0]), *body])
 
 
 def page():
     by_difficulty = odds.roll_table()
-    pools, strained = odds.action_table(DEFAULT_RULES)
+    actions = odds.action_table(DEFAULT_RULES)
+    pools, strained = actions.pools, actions.strained
     pushes = ([str(n), percent(push_odds(CoreRoll((2,), n))[1])] for n in range(1, 7))
     parts = [
         INTRO,

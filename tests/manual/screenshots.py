@@ -1,6 +1,6 @@
 """`make screenshots`: the manual's pictures, taken in the demo.
 
-With a folder as its argument, it saves all that it plays there, at phone and desktop width.
+With a folder as its argument, it saves all that it plays there, at the widths of two phones.
 """
 
 import asyncio
@@ -20,64 +20,83 @@ MANUAL = {
     "roll": "Take the shot",
     "push": "Pushed from Failure",
     "failure": "Storyteller's call",
-    "action": "Talent available",
+    "action": "Talent used",
     "call": "Vera: Failure",
+    "mob": "succeed\n",
+    "proposal": "proposes an action",
+    "review": "Check the sheet",
+    "board": "My turn",
     "odds": "% to succeed",
     "stats": "fair die averages",
-    "game": "Played in",
     "recap": "The scene ends",
 }
+BANDS = "1-2 Catastrophically unsuccessful*, 3-4 Bad*, 5-6 Mixed blessing*, 7-8 Good, 9-10 Great"
 
 
-async def the_other_cards(server):
+async def more_play(server):
     vera, ilse, storyteller = server.viewers
-    seeded = random.Random(7)
+    seeded, ferryman = random.Random(7), {"character": "The Ferryman"}
     call = await server.type(
         storyteller, "call roll", pool="wits + awareness", difficulty=2, intent="Who is following?"
     )
     await server.press(vera, call, "Roll", [7, 2])
     await server.press(ilse, call, "Roll", [6, 3, 10, 4, 9])
-    for _ in range(4):
+    await server.type(
+        storyteller, "character create", name="Thug", npc=True, traits="str 2, brawl 1"
+    )
+    mob = [8, 3, 6, 2, 4, 5, 10, 7, 1]
+    await server.type(
+        storyteller, "roll", mob, pool="str + brawl # Rush them", character="Thug", times=3
+    )
+    await server.type(ilse, "condition add", name="Soaked", dice=-1, note="Until she finds a fire")
+    await server.type(
+        ilse, "action", [seeded.randint(1, 10) for _ in range(8)], pool="wits + dex", times=2
+    )
+    for _ in range(2):
         await server.type(ilse, "action", [seeded.randint(1, 10) for _ in range(7)], pool="7")
     await server.type(vera, "action", [2], pool="2 - 3 smoke", price="a wound")
     await server.type(storyteller, "fix void", reason="She was outside")
-    await server.type(storyteller, "roll", [4, 8, 1, 6, 6, 10], pool="6")
+    await server.type(
+        storyteller, "roll", [4, 8, 1, 6, 6, 10], pool="dex + firearms", character="Vera"
+    )
     await server.type(storyteller, "fix amend", difficulty=3)
+    await server.type(vera, "call propose", intent="Cut the ferry's rope", pool="dex + athletics")
     await server.type(storyteller, "roll", [5, 7], pool="2", secret=True)
     await server.type(storyteller, "roll", pool="6 2")
+    sheet = "Strength 4, Composure 2, Resolve 4, Driving 2, Melee 3 (Oars), Health 7"
+    await server.type(storyteller, "character create", name="Oda", traits=sheet)
     await server.type(
-        storyteller,
-        "character create",
-        name="The Ferryman",
-        npc=True,
-        composure=2,
-        resolve=4,
-        traits="str 4",
+        storyteller, "character create", name="The Ferryman", npc=True, traits="str 4"
     )
-    await server.type(
-        storyteller, "saved add", name="Oar", pool="str + melee", character="The Ferryman"
-    )
+    await server.type(storyteller, "saved add", name="Oar", pool="str + melee", **ferryman)
+    await server.type(storyteller, "character give", player=vera, **ferryman)
     await server.type(storyteller, "willpower spend", character="Ilse", reason="The cold")
-    await server.type(storyteller, "willpower show", character="Vera")
-    await server.type(storyteller, "talent list", character="Ilse")
-    await server.type(storyteller, "character delete", character="The Ferryman")
-    for command in (
-        "game show",
-        "game rules",
-        "bank show",
-        "complication list",
-        "log",
-        "stats",
-        "help",
-        "game export",
-    ):
+    await server.type(storyteller, "game board")
+
+
+async def the_lists(server):
+    *_, storyteller = server.viewers
+    for command in ("willpower show", "talent list", "character show"):
+        await server.type(storyteller, command, character="Ilse")
+    for command in ("game show", "game rules", "bank show", "complication list", "log", "help"):
         await server.type(storyteller, command)
     for topic in Topic:
         await server.type(storyteller, "help", topic=topic.value)
     for system in ("roll", "action"):
         await server.type(storyteller, f"odds {system}", pool="4")
-        await server.type(storyteller, "odds table", system=system)
     await server.type(storyteller, "scene end")
+    await server.type(storyteller, "stats")
+    await server.type(storyteller, "game end")
+
+
+async def the_tables(server):
+    *_, storyteller = server.viewers
+    await server.type(storyteller, "odds table", system="roll")
+    await server.type(storyteller, "odds table", system="action", what_if="pool_cap: 8")
+    await server.type(storyteller, "odds action", pool="10", what_if="pool_cap: 8")
+    await server.type(storyteller, "game rules", setting="bands", value=BANDS)
+    await server.type(storyteller, "odds action", pool="4")
+    await server.type(storyteller, "odds table", system="action")
 
 
 async def cards_on(server, width):
@@ -85,7 +104,7 @@ async def cards_on(server, width):
     # Tall enough that nothing scrolls, and as the Storyteller, whose private cards these are.
     async with (
         await server.preview() as preview,
-        browser.opened(preview.url, width, 4000, 2) as page,
+        browser.opened(preview.url, width, 8000, 2) as page,
     ):
         await page.view_as("Storyteller")
         return [(await m.inner_text(), await m.screenshot()) for m in await page.messages.all()]
@@ -94,7 +113,7 @@ async def cards_on(server, width):
 async def take(widths):
     taken = {width: [] for width in widths}
     async with demo_server(say=len) as server:
-        for part in (scene.play, the_other_cards):
+        for part in (scene.play, more_play, the_lists, the_tables):
             await part(server)
             for width in widths:
                 taken[width] += await cards_on(server, width)
@@ -103,7 +122,7 @@ async def take(widths):
 
 if __name__ == "__main__":
     if len(sys.argv) > 1:
-        for width, cards in asyncio.run(take([browser.PHONE, browser.DESKTOP])).items():
+        for width, cards in asyncio.run(take([360, browser.PHONE])).items():
             for number, picture in enumerate(dict(cards).values()):
                 Path(sys.argv[1], f"{width}-{number:02}.png").write_bytes(picture)
     else:

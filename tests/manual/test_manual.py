@@ -28,7 +28,11 @@ def test_every_command_is_in_the_manual():
     )
     names = [c.qualified_name for c in leaves if not isinstance(c, Group)]
     assert [
-        name for name in names if f"`/{name}" not in manual and f"**{name}**" not in manual
+        name
+        for name in names
+        if f"`/{name}" not in manual
+        and f"    /{name}" not in manual
+        and f"**{name}**" not in manual
     ] == []
 
 
