@@ -19,7 +19,11 @@ from bot.settings import Settings, StartError
 log = logging.getLogger(__name__)
 
 FINISH_WITHIN = 20
+_LAST_REPLIES_WITHIN = 2
 _SPARE_CONNECTIONS = 20
+
+# discord.py's names for its tasks. It sends suggestions itself, where the dispatcher cannot see.
+_REPLYING = ("CommandTree-invoker", "discord.py: on_interaction")
 
 _BAD_TOKEN = (
     "Discord refused the token. Choose Reset Token on the Bot page of the developer portal, "
@@ -70,7 +74,17 @@ async def run(settings: Settings, token: str) -> None:
         await client.dispatcher.finish(FINISH_WITHIN)
         if playing.done():
             playing.result()
+        await _cancel(playing)  # or it might connect again
+        await _finish_last_replies(client)
     log.info("Stopped")
+
+
+async def _finish_last_replies(client: Tenfold) -> None:
+    """Interactions arrive until the gateway closes, and their replies need the HTTP session."""
+    await asyncio.gather(*(shard.disconnect() for shard in client.shards.values()))
+    if replying := [task for task in asyncio.all_tasks() if task.get_name() in _REPLYING]:
+        _, late = await asyncio.wait(replying, timeout=_LAST_REPLIES_WITHIN)
+        await asyncio.gather(*map(_cancel, late))
 
 
 async def _cancel(task: asyncio.Task[Any]) -> None:

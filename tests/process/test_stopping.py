@@ -69,3 +69,19 @@ async def test_sigterm_finishes_what_is_in_flight(bot, discord, stored, locked):
     assert check_announcements(discord, rows) == len(rows["rolls"]) == 10
     assert all(roll["message_id"] for roll in rows["rolls"])
     assert not re.search("ERROR|Traceback|Unclosed", bot.output)
+
+
+async def test_sigterm_under_load_answers_what_arrives_and_logs_no_error(bot, discord):
+    async def keep_typing():
+        while bot.process.returncode is None:
+            await discord.type(ANN, "roll", pool="6")
+            await discord.suggest(ANN, "roll", pool="co")
+            await asyncio.sleep(0.01)
+
+    discord.round_trip = 0.2  # so that some replies are always on their way
+    typing = asyncio.create_task(keep_typing())
+    await until(lambda: len(discord.exchanges) > 50)
+    assert await bot.stop() == 0
+    await typing
+    assert any("restarting" in each.text(private=True) for each in discord.exchanges.values())
+    assert not re.search("WARNING|ERROR|Traceback|Unclosed", bot.output), bot.output
