@@ -119,15 +119,15 @@ async def _explained(playing: Coroutine[Any, Any, None]) -> None:
 
 async def _wait_for_a_spare_connection(client: Tenfold, needed: int) -> None:
     """Discord allows about 1,000 connections a day, and beyond that it resets the token."""
-    with suppress(discord.GatewayNotFound, discord.HTTPException, KeyError):
-        _, _, limit = await client.http.get_bot_gateway()
+    with suppress(discord.GatewayNotFound, KeyError):
+        limits = await client.fetch_session_start_limits()
         if pause := pause_before_connecting(
-            limit["total"], limit["remaining"], limit["reset_after"] / 1000, needed
+            limits.total, limits.remaining, limits.reset_after / 1000, needed
         ):
             log.warning(
                 "Only %d of today's connections to Discord are left, so this start waits %.0f "
                 "seconds. Is Tenfold restarting in a loop?",
-                limit["remaining"],
+                limits.remaining,
                 pause,
             )
             await asyncio.sleep(pause)

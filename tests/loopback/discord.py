@@ -217,6 +217,7 @@ class Discord:
 
     async def _limits(self, _request):
         limit = {"total": 1000, "remaining": self.connections_left, "reset_after": 3_600_000}
+        limit["max_concurrency"] = 1
         return answer({"url": self.gateway.url, "shards": 1, "session_start_limit": limit})
 
     async def _commands(self, _request):
