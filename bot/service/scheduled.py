@@ -1,9 +1,10 @@
 """Work that the running bot does by the clock."""
 
-import asyncio
 import logging
+from asyncio import sleep, to_thread
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime, timedelta
+from time import monotonic
 
 from discord.utils import time_snowflake
 
@@ -14,23 +15,34 @@ from storage.sqlite import Sqlite
 
 log = logging.getLogger(__name__)
 
+_BETWEEN_COMPLAINTS = 60
+
 
 async def every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:
-    """Now and from then on, whatever goes wrong."""
+    """Now and from then on, whatever goes wrong. A lasting failure does not flood the log."""
+    quiet_until = monotonic()
     while True:
-        worked = await attempt(job)
-        await asyncio.sleep(seconds if worked else max(seconds, 30))  # or it would flood the log
+        try:
+            await job()
+        except Exception as error:
+            if monotonic() >= quiet_until:
+                quiet_until = monotonic() + _BETWEEN_COMPLAINTS
+                _complain(error)
+        await sleep(seconds)
 
 
-async def attempt(job: Callable[[], Awaitable[None]]) -> bool:
+async def attempt(job: Callable[[], Awaitable[None]]) -> None:
     try:
         await job()
-        return True
-    except StorageError as error:
+    except Exception as error:
+        _complain(error)
+
+
+def _complain(error: Exception) -> None:
+    if isinstance(error, StorageError):
         log.error("Scheduled work failed: %s", error)
-    except Exception:
-        log.exception("Scheduled work failed")
-    return False
+    else:
+        log.error("Scheduled work failed", exc_info=error)
 
 
 async def tidy_up(database: Database) -> None:
@@ -41,6 +53,6 @@ async def tidy_up(database: Database) -> None:
         pass
     await database.write(None, lambda tx: drafts.drop_expired(tx, int(now.timestamp())))
     if isinstance(database, Sqlite) and (
-        copy := await asyncio.to_thread(backups.daily, database.path, now)
+        copy := await to_thread(backups.daily, database.path, now)
     ):
         log.info("Made today's backup, %s", copy)
