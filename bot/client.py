@@ -1,14 +1,12 @@
 """The Discord client: what it asks for, and where it sends each interaction."""
 
 import asyncio
-import hashlib
-import json
 import logging
 
 import discord
 from discord import app_commands
 
-from bot import emojis
+from bot import emojis, registration
 from bot.cards.model import Answer
 from bot.commands import COMMANDS, presses
 from bot.commands.wiring import dispatcher_of
@@ -19,7 +17,6 @@ from bot.replying.dispatcher import Dispatcher
 from bot.replying.invite import invite_link
 from bot.replying.redrawer import BOARD_INTERVAL
 from rules import Refusal
-from storage import bot_state
 
 log = logging.getLogger(__name__)
 
@@ -76,31 +73,10 @@ class Tenfold(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         assert self.application_id is not None
         log.info("Add Tenfold to a server: %s", invite_link(self.application_id))
-        await self._sync_if_changed()
+        await registration.sync_if_changed(self.tree)
         await self._catch_up_boards()
         if self._pictures:
             self._uploading = asyncio.create_task(self._upload_faces())
-
-    async def _sync_if_changed(self) -> None:
-        offered = [command.to_dict(self.tree) for command in COMMANDS]
-        digest = hashlib.sha256(json.dumps([self.application_id, offered], sort_keys=True).encode())
-        database = self.dispatcher.services.database
-        if await database.read(lambda tx: bot_state.recall(tx, "commands")) == digest.hexdigest():
-            return
-        try:
-            await self.tree.sync()
-        except discord.HTTPException as error:
-            log.error(
-                "Discord refused the commands (HTTP %s, code %s). If you see none, enable User "
-                "Install on the portal's Installation page and restart",
-                error.status,
-                error.code,
-            )
-            return
-        await database.write(
-            None, lambda tx: bot_state.remember(tx, "commands", digest.hexdigest())
-        )
-        log.info("Sent the commands to Discord")
 
     async def _catch_up_boards(self) -> None:
         for card in await redrawing.live_boards(self.dispatcher.services):

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 from tests.loopback import payloads
+from tests.loopback.application import Application
 from tests.loopback.gateway import Gateway
 from tests.loopback.payloads import EPHEMERAL, TOKEN, Attachment, snowflake
 
@@ -78,6 +79,7 @@ class Exchange:
 class Discord:
     def __init__(self):
         self.gateway = Gateway()
+        self.application = Application()
         self.exchanges, self.emojis, self.faults = {}, [], {}
         self.posted = []
         self.messages = {}
@@ -99,7 +101,7 @@ class Discord:
             ("GET", "users/@me", self._me),
             ("GET", "oauth2/applications/@me", self._application),
             ("GET", "gateway/bot", self._limits),
-            ("PUT", "applications/{app}/commands", self._commands),
+            ("*", "applications/{app}/commands", self._commands),
             ("*", "applications/{app}/emojis", self._emojis),
             ("POST", "interactions/{id}/{token}/callback", self._callback),
             ("POST", "webhooks/{app}/{token}", self._follow_up),
@@ -213,15 +215,15 @@ class Discord:
         return answer(payloads.user(payloads.APPLICATION))
 
     async def _application(self, _request):
-        return answer(payloads.application())
+        return answer(self.application.settings)
 
     async def _limits(self, _request):
         limit = {"total": 1000, "remaining": self.connections_left, "reset_after": 3_600_000}
         limit["max_concurrency"] = 1
         return answer({"url": self.gateway.url, "shards": 1, "session_start_limit": limit})
 
-    async def _commands(self, _request):
-        return answer([])
+    async def _commands(self, request):
+        return answer(await self.application.handle_commands(request))
 
     async def _emojis(self, request):
         if request.method == "GET":
