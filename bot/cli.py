@@ -12,6 +12,7 @@ from pathlib import Path
 from bot import settings
 from bot.service import admin, running
 from bot.settings import StartError
+from storage.check import require_sqlite
 from storage.errors import StorageError
 
 NO_TOKEN = """\
@@ -89,6 +90,7 @@ def _demo(*, serve: bool, port: int | None) -> int:
         raise StartError(
             'the demo needs the extra tenfold[demo]. In the checkout, run: pip install ".[demo]"'
         ) from None
+    require_sqlite()
     with suppress(KeyboardInterrupt):  # the usual way to leave
         asyncio.run(run(serve=serve, port=port))
     return 0

@@ -2,12 +2,12 @@
 
 import os
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from storage.backup_drafts import draft_in
 from storage.errors import StorageError, explain
 
 DAILY_COPIES = 7
@@ -15,10 +15,37 @@ DAILY_COPIES = 7
 # Buttons on old messages hold ids that a backup has never seen. Skipping far ahead keeps them
 # from pointing at someone's new roll.
 _ID_GAP = 1_000_000
+# An older backup may lack some of these. Its migration keeps their counters all the same.
+_ON_BUTTONS = ("games", "characters", "calls", "rolls", "offers", "drafts", "boards", "rulings")
+
+_SMALLEST_DATABASE = 512
 
 
 def folder_for(database: Path) -> Path:
     return database.parent / "backups"
+
+
+def latest(database: Path) -> Path | None:
+    """The newest backup. What a restore replaced is not one, since it may be the damaged file."""
+    found = folder_for(database).glob("*.db")
+    copies = [path for path in found if not path.name.startswith("replaced-")]
+    return max(copies, key=lambda path: (path.stat().st_mtime, path.name), default=None)
+
+
+def is_empty(database: Path) -> bool:
+    """Ask this before opening it. SQLite takes such a file for a new one, and deletes its log."""
+    return not database.is_file() or database.stat().st_size < _SMALLEST_DATABASE
+
+
+def refuse_if_lost(database: Path) -> None:
+    """A new database in a lost one's place would reuse the ids that old buttons hold."""
+    # In this order, a backup that another process makes during a first start misleads no one.
+    if (backup := latest(database)) and is_empty(database):
+        raise StorageError(
+            f"{database} is {'empty' if database.exists() else 'missing'}, but it has backups. "
+            f'Put the latest in its place with `tenfold restore "{backup}"`. To start afresh '
+            f"instead, move {folder_for(database)} somewhere else"
+        )
 
 
 def manual(database: Path, target: Path | None = None) -> Path:
@@ -53,11 +80,11 @@ def copy(database: Path, target: Path) -> Path:
 
 def restore(backup: Path, database: Path) -> Path | None:
     """Put a backup in the database's place, and return where the replaced file was kept."""
+    _refuse_if_export(backup)
     refuse_if_in_use(database)
     incoming, used = database.with_name("restoring.db"), _last_ids(database)
     with _draft_of(backup, incoming) as draft:
-        draft.execute("DELETE FROM memos")  # so that the commands are sent to Discord again
-        for table in ("games", "characters", "calls", "rolls"):
+        for table in _ON_BUTTONS:
             found = draft.execute("SELECT seq FROM sqlite_sequence WHERE name = ?", [table])
             last = max(*(found.fetchone() or [0]), used.get(table, 0))
             draft.execute("DELETE FROM sqlite_sequence WHERE name = ?", [table])
@@ -73,9 +100,19 @@ def restore(backup: Path, database: Path) -> Path | None:
     return kept if kept.exists() else None
 
 
+def _refuse_if_export(file: Path) -> None:
+    with suppress(OSError), file.open("rb") as opened:
+        # JSON in any encoding, with or without a byte-order mark, or a zip.
+        if opened.read(64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith((b"{", b"PK")):
+            raise StorageError(
+                f"{file} looks like an export, not a backup. To bring a game back from its export, "
+                "use /game import in Discord. Backups are the .db files in the backups folder"
+            )
+
+
 def _last_ids(database: Path) -> dict[str, int]:
     """Each table's counter, if the file can still be read."""
-    if database.exists():
+    if not is_empty(database):
         with suppress(sqlite3.Error), closing(sqlite3.connect(database)) as connection:
             return dict(connection.execute("SELECT name, seq FROM sqlite_sequence"))
     return {}
@@ -87,9 +124,8 @@ def _draft_of(source: Path, target: Path) -> Iterator[sqlite3.Connection]:
     if not source.is_file():
         raise StorageError(f"there is no database at {source}. Check the path and TENFOLD_DATA")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".draft-") as folder:
-            path = Path(folder, target.name)
+        with draft_in(target.parent) as folder:
+            path = folder / "copy.db"
             with (
                 closing(sqlite3.connect(source)) as original,
                 closing(sqlite3.connect(path)) as draft,
@@ -98,6 +134,8 @@ def _draft_of(source: Path, target: Path) -> Iterator[sqlite3.Connection]:
                 draft.execute("PRAGMA journal_mode=DELETE")  # one file, with no log beside it
                 if draft.execute("PRAGMA quick_check").fetchone() != ("ok",):
                     raise StorageError(f"{source} is damaged. Use an earlier backup")
+                if not draft.execute("PRAGMA table_info(alembic_version)").fetchall():
+                    raise StorageError(f"{source} holds no Tenfold database. Check the path")
                 yield draft
                 draft.commit()
             os.chmod(path, 0o600)
@@ -109,7 +147,7 @@ def _draft_of(source: Path, target: Path) -> Iterator[sqlite3.Connection]:
 
 
 def refuse_if_in_use(database: Path) -> None:
-    if not database.exists():
+    if is_empty(database):
         return
     try:
         with closing(sqlite3.connect(database, timeout=0)) as connection:

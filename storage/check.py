@@ -1,12 +1,15 @@
 """Is the database whole, and does every balance equal its ledger?"""
 
+import sqlite3
 from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
 
 from sqlalchemy import func, select, text, true
 
 from storage.characters import NOT_DELETED
 from storage.database import Database
-from storage.errors import DAMAGED, StorageError
+from storage.errors import DAMAGED, StorageError, explain
 from storage.schema import bank_entries, characters, games, willpower_entries
 from storage.sqlite import Sqlite
 from storage.transaction import Tx
@@ -20,6 +23,32 @@ _BALANCES = (
         NOT_DELETED,
     ),
 )
+
+
+def require_sqlite() -> str:
+    """Returns its version. Tenfold's statements use RETURNING, which came with 3.35."""
+    if sqlite3.sqlite_version_info < (3, 35):
+        raise StorageError(
+            f"Tenfold needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}. "
+            "Upgrade the system's SQLite, install a newer Python, or use Docker"
+        )
+    return sqlite3.sqlite_version
+
+
+def revision_of_file(path: Path) -> str | None:
+    """The schema of a SQLite file, which must be whole. The file is left exactly as it is."""
+    # Even to read, SQLite would make a log and leave it there. Without a log, no one is writing.
+    mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)) as file:
+            if file.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise StorageError(DAMAGED)
+            if not file.execute("PRAGMA table_info(alembic_version)").fetchall():
+                return None
+            found = file.execute("SELECT version_num FROM alembic_version").fetchone()
+            return str(found[0]) if found else None
+    except sqlite3.Error as error:
+        raise explain(error) from error
 
 
 async def refuse_if_damaged(database: Database) -> None:

@@ -23,9 +23,8 @@ async def migrate(database: Database, scripts: Path = SCRIPTS) -> None:
         return
 
     def upgrade(tx: Tx) -> None:
-        revision = _revision(
-            tx
-        )  # asked again under the lock: another process may have been quicker
+        # Asked again under the lock, since another process may have been quicker.
+        revision = revision_of(tx)
         if revision == _revisions(scripts)[-1]:
             return
         if revision and isinstance(database, Sqlite):
@@ -37,7 +36,11 @@ async def migrate(database: Database, scripts: Path = SCRIPTS) -> None:
 
 
 async def is_current(database: Database, scripts: Path = SCRIPTS) -> bool:
-    revision = await database.read(_revision)
+    return is_latest(await database.read(revision_of), scripts)
+
+
+def is_latest(revision: str | None, scripts: Path = SCRIPTS) -> bool:
+    """Raises if it is later than this release knows."""
     known = _revisions(scripts)
     if revision and revision not in known:
         raise StorageError(
@@ -50,7 +53,7 @@ def _revisions(scripts: Path) -> list[str]:
     return sorted(path.name[:4] for path in scripts.glob("versions/[0-9][0-9][0-9][0-9]_*.py"))
 
 
-def _revision(tx: Tx) -> str | None:
+def revision_of(tx: Tx) -> str | None:
     if not inspect(tx.connection).has_table("alembic_version"):
         return None
     revision: str | None = tx.value(text("SELECT version_num FROM alembic_version"))

@@ -1,13 +1,13 @@
 """Opening the configured database, and the command-line verbs that work on it."""
 
-import tempfile
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
 from bot.settings import Settings, StartError
 from storage import backups
-from storage.check import find_faults, refuse_if_damaged
+from storage.check import find_faults, refuse_if_damaged, require_sqlite
 from storage.database import Database
 from storage.migrate import is_current, migrate
 from storage.postgres import Postgres
@@ -19,7 +19,9 @@ from storage.transfer import transfer
 async def opened(settings: Settings) -> AsyncIterator[Database]:
     """The database, made or migrated as needed."""
     if not settings.database_url:
+        require_sqlite()
         _prepare_folder(settings.data)
+        backups.refuse_if_lost(settings.database_file)
     async with aclosing(_database(settings)) as database:
         await refuse_if_damaged(database)
         await migrate(database)
@@ -32,9 +34,12 @@ def _database(settings: Settings) -> Database:
 
 
 def _prepare_folder(folder: Path) -> None:
+    # Not `tempfile`: on Windows, it can go on trying an unwritable folder almost for ever.
+    probe = folder / f".probe-{secrets.token_hex(8)}"
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        probe.touch()
+        probe.unlink()
     except OSError as error:
         raise StartError(
             f"the data folder {folder} cannot be written ({error.strerror}). "
@@ -43,7 +48,9 @@ def _prepare_folder(folder: Path) -> None:
 
 
 def _existing_file(settings: Settings) -> Path:
-    if not settings.database_file.is_file():
+    require_sqlite()
+    backups.refuse_if_lost(settings.database_file)
+    if backups.is_empty(settings.database_file):
         raise StartError(f"there is no database at {settings.database_file}. Check TENFOLD_DATA")
     return settings.database_file
 
@@ -57,6 +64,7 @@ def backup(settings: Settings, target: Path | None) -> str:
 def restore(settings: Settings, source: Path) -> str:
     if settings.database_url:
         raise StartError("this restores SQLite only. For PostgreSQL, use pg_restore")
+    require_sqlite()
     _prepare_folder(settings.data)
     kept = backups.restore(source, settings.database_file)
     return f"Restored {source}." + (f" The database that it replaced is now {kept}" if kept else "")

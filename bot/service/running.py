@@ -13,7 +13,7 @@ import discord
 from bot.client import Tenfold
 from bot.play.services import Services
 from bot.replying.failures import REFUSED
-from bot.service import admin, health, logs, scheduled
+from bot.service import admin, health, leftovers, logs, scheduled
 from bot.settings import Settings, StartError
 
 log = logging.getLogger(__name__)
@@ -62,6 +62,8 @@ async def run(settings: Settings, token: str) -> None:
             return task
 
         async def play() -> None:
+            clear = partial(asyncio.to_thread, leftovers.clear, settings.database_file)
+            background(scheduled.every(3600, clear))
             await client.login(token)
             background(scheduled.every(1, services.message_links.write))
             background(scheduled.every(60, services.finish_sweeps))

@@ -43,9 +43,12 @@ class Host:
 
     def __init__(self, folder, database_url=None):
         self.folder, self.database_file = folder, folder / "data" / "tenfold.db"
+        self.temporary = folder / "temporary"
+        self.temporary.mkdir(exist_ok=True)
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("TENFOLD_")}
         self._settings = inherited | {
             "PYTHONPATH": str(ROOT),
+            "TMPDIR": str(self.temporary),
             "DISCORD_TOKEN": TOKEN,
             "TENFOLD_DATA": str(self.database_file.parent),
             "TENFOLD_DATABASE_URL": database_url or "",

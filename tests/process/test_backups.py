@@ -1,10 +1,13 @@
 import asyncio
+import os
+import shutil
 import sqlite3
 from contextlib import closing
 
 from tests.databases import sqlite_only
 from tests.loopback.discord import card_of, until
 from tests.process.conftest import ANN, SAM
+from tests.storage.test_migrations import FIXTURES
 
 pytestmark = sqlite_only
 
@@ -57,3 +60,31 @@ async def test_the_verbs_do_not_invent_a_database(host):
         status, output = await host.tenfold(verb)
         assert (status, "there is no database" in output) == (1, True)
     assert not host.database_file.exists()
+
+
+async def test_a_lost_database_is_refused_and_an_old_backup_brings_it_back(host, discord, stored):
+    backup = host.database_file.parent / "backups" / "schema-0001.db"
+    backup.parent.mkdir(parents=True)
+    shutil.copy(FIXTURES / "schema-0001.db", backup)
+    host.database_file.touch()
+    refused = await host.launch(discord)
+    assert (await refused.ended(), discord.gateway.identifies) == (1, [])
+    assert f'`tenfold restore "{backup}"`' in refused.output
+
+    assert (await host.tenfold("restore", backup))[0] == 0
+    await host.start(discord)
+    card = await discord.ask(ANN, "roll", pool="6")
+    assert "Dice" in card.text
+    rows = await stored()
+    assert (rows["games"][0]["name"], rows["rolls"][-1]["id"] > 1_000_000) == ("The Ford", True)
+
+
+async def test_a_start_clears_what_a_killed_process_left(host, discord):
+    draft = host.database_file.parent / "backups" / ".draft-abcd1234" / "daily-2026-01-01.db"
+    export = host.temporary / "tenfold-abcd_123" / "tenfold-my-data.json"
+    for file in (draft, export):
+        file.parent.mkdir(parents=True)
+        file.touch()
+        os.utime(file, (0, 0))
+    await host.start(discord)
+    await until(lambda: not draft.parent.exists() and not export.parent.exists())

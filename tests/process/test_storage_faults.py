@@ -7,6 +7,7 @@ import sys
 import aiohttp
 import pytest
 
+from tests.bench.history import grow
 from tests.databases import sqlite_only
 from tests.loopback.discord import DEFER, DEFER_UPDATE, card_of, until
 from tests.loopback.payloads import TOKEN
@@ -92,3 +93,19 @@ async def test_a_full_disk_is_a_private_refusal_and_play_resumes(host, bot, disc
     assert (await host.tenfold("check"))[0] == 0
     assert "full" in bot.output
     assert [secret for secret in (TOKEN, "itoken", "HUSH", "Vera") if secret in bot.output] == []
+
+
+@sqlite_only
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's file size")
+async def test_a_full_temporary_folder_is_named_as_such(host, bot, discord):
+    import resource
+
+    await discord.ask(ANN, "roll", pool="6")
+    await discord.ask(SAM, "bank add", amount=1)
+    grow(host.database_file, 2000)  # an export too large to stay in memory
+    resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+    export = await discord.type(SAM, "game export")
+    await until(lambda: "nothing was rolled or changed" in export.text(private=True))
+    await bot.stop()
+    assert "set TMPDIR" in bot.output
+    assert [wrong for wrong in ("TENFOLD_DATA", "Traceback") if wrong in bot.output] == []
