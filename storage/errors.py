@@ -30,6 +30,7 @@ _CAUSES = {
     "28P01": "PostgreSQL refused the password. Check TENFOLD_DATABASE_URL",
     "3D000": "PostgreSQL has no such database. Create it, or check TENFOLD_DATABASE_URL",
     "42501": "the PostgreSQL user lacks a privilege. Make it the database's owner",
+    "42704": "PostgreSQL does not know a setting. Check `options` in TENFOLD_DATABASE_URL",
     "53100": "PostgreSQL's disk is full. Free some space",
     "55P03": "another program holds a lock in PostgreSQL. End its transaction",
 }

@@ -1,12 +1,20 @@
 """PostgreSQL, which several processes can share: one advisory lock for each Discord server."""
 
-from sqlalchemy import make_url, text
-from sqlalchemy.exc import ArgumentError
+import logging
+import ssl
+from functools import partial
+from importlib.util import find_spec
+from typing import Any
+
+from sqlalchemy import text
 from sqlalchemy.ext.asyncio import create_async_engine
 
+from storage import postgres_address
 from storage.database import PATIENCE, Database, T, Work
 from storage.errors import StorageError
 from storage.transaction import Tx
+
+log = logging.getLogger(__name__)
 
 # Lock 0 stands for all servers. Each write shares it, so whoever holds it alone excludes them all.
 _LOCK_ONE = text("SELECT pg_advisory_xact_lock_shared(0), pg_advisory_xact_lock(:server_id)")
@@ -17,28 +25,14 @@ class Postgres(Database):
     """The database on a server. Its work runs on the event loop, which each statement frees."""
 
     def __init__(self, url: str) -> None:
-        try:
-            import asyncpg  # type: ignore[import-untyped]
-        except ImportError:
-            raise StorageError(
-                "PostgreSQL needs an extra. Install it with: pip install '.[postgres]'"
-            ) from None
-        try:
-            parsed = make_url(url)
-        except (ArgumentError, ValueError):
-            parsed = None
-        if parsed is None or parsed.get_backend_name() not in ("postgresql", "postgres"):
-            raise StorageError(
-                "TENFOLD_DATABASE_URL must look like postgresql://user:password@host/database"
-            )
-        # asyncpg reads the address itself, so options such as sslmode work as they do for psql.
-        address = parsed.set(drivername="postgresql").render_as_string(hide_password=False)
-        settings = {"lock_timeout": f"{PATIENCE}s"}
+        if find_spec("asyncpg") is None:
+            raise StorageError('PostgreSQL needs an extra. Install Tenfold again as ".[postgres]"')
+        address = postgres_address.parse(url)
+        if address.wants_channel_binding:
+            log.info("In place of channel binding, PostgreSQL's certificate and name are verified")
         self._engine = create_async_engine(
             "postgresql+asyncpg://",
-            async_creator=lambda: asyncpg.connect(
-                address, timeout=PATIENCE, server_settings=settings
-            ),
+            async_creator=partial(_connect, address),
             hide_parameters=True,
             pool_size=10,
             pool_pre_ping=True,  # a restart of the server then costs no one a roll
@@ -63,3 +57,42 @@ class Postgres(Database):
 
     async def aclose(self) -> None:
         await self._engine.dispose()
+
+
+async def _connect(address: postgres_address.Address) -> Any:
+    import asyncpg  # type: ignore[import-untyped]
+
+    try:
+        connection = await asyncpg.connect(
+            address.dsn,
+            ssl=address.tls,
+            timeout=address.timeout,
+            server_settings={"lock_timeout": f"{PATIENCE}s"},
+        )
+    except ssl.SSLCertVerificationError as error:
+        raise StorageError(_unverified(address, error.verify_message.rstrip("."))) from error
+    except ConnectionError as error:
+        if "rejected SSL upgrade" not in str(error):  # asyncpg gives it no type or code
+            raise
+        raise StorageError(
+            "PostgreSQL offers no TLS, which sslmode or channel_binding in TENFOLD_DATABASE_URL "
+            "asks for. Turn it on at the server, or remove the option"
+        ) from error
+    except ValueError as error:  # its words may quote the address
+        raise StorageError(
+            "an option in TENFOLD_DATABASE_URL has a wrong value, or its sslmode verifies the "
+            "server and needs sslrootcert=system or sslrootcert=FILE"
+        ) from error
+    # asyncpg has no keepalive options, and no public way to its socket.
+    address.tune(connection._transport.get_extra_info("socket"))
+    return connection
+
+
+def _unverified(address: postgres_address.Address, reason: str) -> str:
+    words = (
+        f"PostgreSQL's certificate could not be verified ({reason}). Add sslrootcert=FILE to "
+        "TENFOLD_DATABASE_URL, naming your provider's root certificate"
+    )
+    if address.wants_channel_binding:
+        words += ". Tenfold verifies it in place of channel_binding=require, which its driver lacks"
+    return words
