@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from bot import settings
-from bot.service import admin, running
+from bot.service import admin, doctor, running
 from bot.settings import StartError
 from storage.check import require_sqlite
 from storage.errors import StorageError
@@ -20,10 +20,14 @@ Tenfold needs a bot token in DISCORD_TOKEN.
 
   1. Open https://discord.com/developers/applications and choose New Application.
   2. On its Installation page, tick both User Install and Guild Install.
-  3. On its Bot page, choose Reset Token and copy the token.
-  4. In this folder, make a file named .env with the line:  DISCORD_TOKEN=your-token
-  5. Run this again, and open the invite link that it prints.
+  3. Under Default Install Settings on that page, give Guild Install the scopes bot and
+     applications.commands, and the permissions View Channels, Send Messages,
+     Send Messages in Threads, Embed Links and Attach Files. Save the changes.
+  4. On its Bot page, choose Reset Token and copy the token.
+  5. In this folder, make a file named .env with the line:  DISCORD_TOKEN=your-token
+  6. Run this again, and open the invite link that it prints.
 
+If anything seems wrong after that, `tenfold doctor` says what to fix.
 To try Tenfold with no token and no Discord: `make demo`, or `tenfold demo`."""
 
 
@@ -36,6 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     demo = verbs.add_parser("demo", help="play in a simulated Discord, with no token")
     demo.add_argument("--no-serve", action="store_true", help="stop after the opening scene")
     demo.add_argument("--port", type=int, help="the page's port on 127.0.0.1 (default: any)")
+    verbs.add_parser("doctor", help="check the set-up here and at Discord, and say what to fix")
     backup = verbs.add_parser("backup", help="copy the database, even while the bot runs")
     backup.add_argument("file", nargs="?", type=Path, help="default: in the backups folder")
     restore = verbs.add_parser("restore", help="put a backup in the database's place")
@@ -61,6 +66,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(arguments: argparse.Namespace) -> int:
     if arguments.verb == "demo":
         return _demo(serve=not arguments.no_serve, port=arguments.port)
+    if arguments.verb == "doctor":
+        return 0 if asyncio.run(doctor.run()) else 1
     configured = settings.load()
     match arguments.verb:
         case "backup":
@@ -88,7 +95,7 @@ def _demo(*, serve: bool, port: int | None) -> int:
         from bot.demo.main import run
     except ModuleNotFoundError:
         raise StartError(
-            'the demo needs the extra tenfold[demo]. In the checkout, run: pip install ".[demo]"'
+            'the demo needs the extra tenfold[demo]. Install Tenfold again as ".[demo]"'
         ) from None
     require_sqlite()
     with suppress(KeyboardInterrupt):  # the usual way to leave

@@ -12,6 +12,7 @@ from dotenv import dotenv_values
 from platformdirs import user_data_path
 
 DEFAULT_RATE_LIMIT = 30
+_FILE = Path(".env")
 
 
 class StartError(Exception):
@@ -33,7 +34,7 @@ class Settings:
         return self.data / "tenfold.db"
 
 
-def load(environment: Mapping[str, str] = os.environ, file: Path = Path(".env")) -> Settings:
+def load(environment: Mapping[str, str] = os.environ, file: Path = _FILE) -> Settings:
     values = {}
     for name, value in (*_read(file).items(), *environment.items()):
         # Docker's env files and Windows' `set` keep the quotes.
@@ -49,6 +50,13 @@ def load(environment: Mapping[str, str] = os.environ, file: Path = Path(".env"))
         rate_limit=_number(values, "TENFOLD_RATE_LIMIT", default=DEFAULT_RATE_LIMIT, least=0),
         health=_address(values.get("TENFOLD_HEALTH")),
     )
+
+
+def source() -> str:
+    """Where `load` finds the settings, for a host whose `.env` seems to be ignored."""
+    if _FILE.is_file():
+        return f"the environment and {_FILE.absolute()}"
+    return f"the environment, as there is no {_FILE.absolute()}"
 
 
 def _read(file: Path) -> dict[str, str | None]:

@@ -14,6 +14,7 @@ from bot.client import Tenfold
 from bot.play.services import Services
 from bot.replying.failures import REFUSED
 from bot.service import admin, health, leftovers, logs, scheduled
+from bot.service.reaching_discord import BAD_TOKEN, why_unreachable
 from bot.settings import Settings, StartError
 
 log = logging.getLogger(__name__)
@@ -25,12 +26,8 @@ _SPARE_CONNECTIONS = 20
 # discord.py's names for its tasks. It sends suggestions itself, where the dispatcher cannot see.
 _REPLYING = ("CommandTree-invoker", "discord.py: on_interaction")
 
-_BAD_TOKEN = (
-    "Discord refused the token. Choose Reset Token on the Bot page of the developer portal, "
-    "and put the new one in DISCORD_TOKEN"
-)
 _FINAL_CLOSES = {
-    4004: _BAD_TOKEN,
+    4004: BAD_TOKEN,
     4010: "Discord refused the shards. Check TENFOLD_SHARD_COUNT and TENFOLD_SHARD_IDS",
     4011: "the bot is on too many servers for its shards. Raise TENFOLD_SHARD_COUNT",
 }
@@ -109,14 +106,12 @@ async def _explained(playing: Coroutine[Any, Any, None]) -> None:
     try:
         await playing
     except discord.LoginFailure:
-        raise StartError(_BAD_TOKEN) from None
+        raise StartError(BAD_TOKEN) from None
     except discord.ConnectionClosed as error:
         unknown = f"Discord closed the connection for good (code {error.code}). Upgrade Tenfold"
         raise StartError(_FINAL_CLOSES.get(error.code, unknown)) from None
     except REFUSED as error:
-        raise StartError(
-            f"Discord cannot be reached ({type(error).__name__}). Check the network, and try again"
-        ) from None
+        raise StartError(why_unreachable(error)) from None
 
 
 async def _wait_for_a_spare_connection(client: Tenfold, needed: int) -> None:

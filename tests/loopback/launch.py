@@ -1,6 +1,7 @@
-"""`python -m tests.loopback.launch PORT [bare]`: `tenfold`, aimed at a loopback Discord.
+"""`python -m tests.loopback.launch PORT [bare | VERB]`: `tenfold`, aimed at a loopback Discord.
 
 `bare` runs the benchmark's yardstick instead: a discord.py bot that replies with a constant.
+With LOOPBACK_SCHEME=https, requests use TLS.
 """
 
 import os
@@ -21,12 +22,13 @@ def bare():
 
 
 if __name__ == "__main__":
-    port, *kind = sys.argv[1:]
-    discord.http.Route.BASE = f"http://127.0.0.1:{port}/api"
+    port, *arguments = sys.argv[1:]
+    scheme = os.environ.get("LOOPBACK_SCHEME", "http")
+    discord.http.Route.BASE = f"{scheme}://127.0.0.1:{port}/api"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/")
-    if kind:
+    if arguments == ["bare"]:
         bare()
     else:
         from bot.cli import main
 
-        sys.exit(main([]))
+        sys.exit(main(arguments))

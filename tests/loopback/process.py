@@ -25,7 +25,7 @@ class Process:
     async def ended(self):
         """Its exit status."""
         async with asyncio.timeout(60):
-            await self._reading
+            await asyncio.shield(self._reading)  # after a timeout, `kill` waits for it again
             return await self.process.wait()
 
     async def stop(self):
@@ -84,6 +84,7 @@ class Host:
 
     async def tenfold(self, verb, *arguments, **settings):
         """Run one of the verbs that need no Discord. Returns its status and output."""
+        assert verb != "doctor", "that would ask the real Discord: use `launch`"
         process = await self.spawn("bot", verb, *map(str, arguments), **settings)
         return await process.ended(), process.output
 

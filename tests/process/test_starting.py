@@ -1,11 +1,15 @@
 """A start that cannot work says why in one line, and uses none of Discord's daily connections."""
 
+import asyncio
 import sys
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import text
 
 from bot.service.running import pause_before_connecting
+from storage import backups
+from tests.certificates import self_signed
 from tests.databases import sqlite_only
 from tests.loopback.discord import until
 from tests.loopback.payloads import TOKEN
@@ -14,7 +18,8 @@ from tests.loopback.payloads import TOKEN
 async def failure(host, discord, **settings):
     bot = await host.launch(discord, **settings)
     assert await bot.ended() == 1
-    [line] = [line for line in bot.output.splitlines() if " INFO " not in line]
+    [line, *others] = [line for line in bot.output.splitlines() if " INFO " not in line]
+    assert others == [], bot.output
     assert TOKEN not in bot.output
     return line
 
@@ -22,7 +27,19 @@ async def failure(host, discord, **settings):
 async def test_no_token_gives_the_steps_and_mentions_the_demo(host, discord):
     bot = await host.launch(discord, DISCORD_TOKEN="")
     assert await bot.ended() == 1
-    assert all(part in bot.output for part in ("DISCORD_TOKEN", "Reset Token", "tenfold demo"))
+    parts = ("DISCORD_TOKEN", "Default Install Settings", "Reset Token", "tenfold demo")
+    assert [part for part in parts if part not in bot.output] == []
+
+
+@sqlite_only
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows always has its own store")
+async def test_a_missing_certificate_store_is_not_blamed_on_the_network(host):
+    _, tls = self_signed(host.folder)
+    nowhere = dict.fromkeys(("SSL_CERT_FILE", "SSL_CERT_DIR"), str(host.folder / "nowhere"))
+    async with await asyncio.start_server(lambda *_: None, "127.0.0.1", 0, ssl=tls) as server:
+        secure = SimpleNamespace(port=server.sockets[0].getsockname()[1])
+        line = await failure(host, secure, LOOPBACK_SCHEME="https", **nowhere)
+    assert ("no certificate store" in line, "network" in line) == (True, False)
 
 
 async def test_a_wrong_token(host, discord):
@@ -55,13 +72,14 @@ async def test_a_damaged_file_is_left_as_it_is(host, discord, database, in_heade
     offset = (
         0 if in_header else 4096 * (await database.read(lambda tx: tx.value(page_of_rolls)) - 1)
     )
-    await database.aclose()
-    whole = database.path.read_bytes()
+    whole = backups.manual(database.path).read_bytes()
     damaged = whole[:offset] + b"x" * 100 + whole[offset + 100 :]
     host.database_file.parent.mkdir()
     host.database_file.write_bytes(damaged)
     assert "tenfold restore" in await failure(host, discord)
-    assert (host.database_file.read_bytes() == damaged, discord.gateway.identifies) == (True, [])
+    # Past the header, in which opening a file notes its journal mode.
+    is_unchanged = host.database_file.read_bytes()[100:] == damaged[100:]
+    assert (is_unchanged, discord.gateway.identifies) == (True, [])
     assert (await host.tenfold("check"))[0] == 1
 
 
