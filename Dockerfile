@@ -3,14 +3,16 @@ FROM python:3.11-slim-bookworm
 ENV PYTHONUNBUFFERED=1 \
     TENFOLD_DATA=/data \
     TENFOLD_HEALTH=127.0.0.1:8080 \
-    MPLCONFIGDIR=/tmp/matplotlib
+    MPLCONFIGDIR=/var/cache/matplotlib
 
 COPY . /src
 RUN pip install --no-cache-dir -c /src/constraints.txt "/src[postgres]" \
     && useradd --uid 10001 --no-create-home tenfold \
-    && install -d -o tenfold -g tenfold -m 700 /data
+    && install -d -o tenfold -g tenfold -m 700 /data "$MPLCONFIGDIR"
 
 USER tenfold
+# Builds the font cache now, or each new container's first chart would wait for it.
+RUN python -c "import matplotlib.font_manager"
 WORKDIR /data
 VOLUME /data
 

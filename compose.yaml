@@ -1,7 +1,7 @@
 services:
   tenfold:
     build: .
-    env_file: .env
+    env_file: .env # Compose needs it in UTF-8, with single quotes around a value that has a $
     environment:
       TENFOLD_DATA: /data # whatever .env says, or the data would miss its volume
     volumes:
