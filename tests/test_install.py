@@ -17,21 +17,25 @@ def run(*command, cwd):
     return done.stdout
 
 
-def test_from_the_folder_a_wheel_and_a_git_url(tmp_path):
-    run(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
-    pip, python, tenfold = (
-        tmp_path / "venv" / "bin" / name for name in ("pip", "python", "tenfold")
-    )
-    run(pip, "wheel", "--no-deps", ROOT, cwd=tmp_path)
-    [wheel] = tmp_path.glob("tenfold-*.whl")
+def test_with_pipx_and_then_from_the_folder_a_wheel_and_a_git_url(tmp_path, monkeypatch):
+    for name in ("HOME", "BIN_DIR", "MAN_DIR", "COMPLETION_DIR"):
+        monkeypatch.setenv(f"PIPX_{name}", str(tmp_path / name.lower()))
+    run(sys.executable, "-m", "venv", "shared", cwd=tmp_path)
+    shared, tenfold = tmp_path / "shared" / "bin", tmp_path / "bin_dir" / "tenfold"
+    run(shared / "pip", "install", "pipx", cwd=tmp_path)
 
-    run(pip, "install", "-c", ROOT / "constraints.txt", ROOT, cwd=tmp_path)
+    # As the manual has it. The other routes reuse this environment, which saves installing twice.
+    run(shared / "pipx", "install", ".", "--pip-args=-c constraints.txt", cwd=ROOT)
     bare = subprocess.run([tenfold, "demo"], cwd=tmp_path, capture_output=True, text=True)
     assert (bare.returncode, "tenfold[demo]" in bare.stderr) == (1, True)
 
+    python = tmp_path / "home" / "venvs" / "tenfold" / "bin" / "python"
+    pip = (python, "-m", "pip")
+    run(*pip, "wheel", "--no-deps", ROOT, cwd=tmp_path)
+    [wheel] = tmp_path.glob("tenfold-*.whl")
     for source in (f"{ROOT}[demo]", f"{wheel}[demo]", f"git+{ROOT.as_uri()}"):
-        run(pip, "uninstall", "-y", "tenfold", cwd=tmp_path)
-        run(pip, "install", "-c", ROOT / "constraints.txt", source, cwd=tmp_path)
+        run(*pip, "uninstall", "-y", "tenfold", cwd=tmp_path)
+        run(*pip, "install", "-c", ROOT / "constraints.txt", source, cwd=tmp_path)
         assert "Pushed from Failure" in run(tenfold, "demo", "--no-serve", cwd=tmp_path)
         count = "from bot import emojis; print(len(emojis.pictures()))"
         assert run(python, "-I", "-c", count, cwd=tmp_path) == "26\n"
