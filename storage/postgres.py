@@ -78,6 +78,10 @@ async def _connect(address: postgres_address.Address) -> Any:
             "PostgreSQL offers no TLS, which sslmode or channel_binding in TENFOLD_DATABASE_URL "
             "asks for. Turn it on at the server, or remove the option"
         ) from error
+    except FileNotFoundError as error:
+        raise StorageError(
+            "a certificate or socket that TENFOLD_DATABASE_URL names does not exist. Check its path"
+        ) from error
     except ValueError as error:  # its words may quote the address
         raise StorageError(
             "an option in TENFOLD_DATABASE_URL has a wrong value, or its sslmode verifies the "

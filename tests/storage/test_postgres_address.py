@@ -122,6 +122,7 @@ async def test_a_trusted_certificate_for_another_host_is_refused(tmp_path, monke
     ("option", "words"),
     [
         ("channel_binding=require", "offers no TLS"),
+        ("sslmode=verify-full&sslrootcert=nowhere.crt", "does not exist"),
         ("sslmode=sure", "wrong value"),
         ("options=-c%20no_such%3D1", "does not know a setting"),
     ],
