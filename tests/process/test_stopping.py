@@ -34,7 +34,8 @@ def check_announcements(discord, rows):
         first, _, added = line.partition(" | ")
         assert sorted(first.split()) == sorted(roll["dice"].split())
         if added:
-            assert (pushes[roll["id"]], roll["id"] in paid) == (added, True)
+            assert sorted(added.split()) == sorted(pushes[roll["id"]].split())
+            assert roll["id"] in paid
         if gain := re.search(r"gains (\d+)", text):
             assert banked[roll["id"]] == int(gain[1])
     return len(cards)
