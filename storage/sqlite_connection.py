@@ -3,6 +3,7 @@
 A trip to that thread costs more than most statements do. So a whole transaction makes one trip.
 """
 
+import asyncio
 import sqlite3
 from collections import namedtuple
 from collections.abc import Callable, Sequence
@@ -94,9 +95,26 @@ class SqliteConnection(aiosqlite.Connection):
             raise
         return tx.driver
 
+    async def _connect(self) -> aiosqlite.Connection:
+        try:
+            return await super()._connect()
+        except Exception:
+            # Its thread is stopping, and would print a traceback if the loop closed first.
+            await asyncio.to_thread(self._thread.join)
+            raise
+
     async def run(self, work: Callable[[SqliteTx], T]) -> T:
         return cast(T, await self._execute(work, self._transaction))  # type: ignore[no-untyped-call]
 
     async def close(self) -> None:
-        await self.run(lambda tx: tx.connection.close())
-        await super().close()
+        try:
+            await self.run(_close)
+        finally:
+            await super().close()  # a thread left running would keep the process from ending
+
+
+def _close(tx: SqliteTx) -> None:
+    # An interrupt lingers until the next statement, and would cancel the closing checkpoint.
+    with suppress(sqlite3.Error):
+        tx.driver.execute("SELECT 1").fetchall()
+    tx.connection.close()

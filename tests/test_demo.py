@@ -29,7 +29,7 @@ async def test_the_opening_scene_needs_no_token_and_leaves_no_data(host):
         "spends 1 point. Bank: 0",
     ):
         assert line in output
-    assert list(host.folder.iterdir()) == []
+    assert list(host.folder.rglob("*")) == [host.temporary]
 
 
 async def test_a_port_that_cannot_be_used_is_explained(host):

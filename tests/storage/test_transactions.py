@@ -1,6 +1,7 @@
 import asyncio
+import sqlite3
 import threading
-from contextlib import aclosing
+from contextlib import aclosing, closing
 from dataclasses import fields
 from datetime import UTC, datetime, timedelta
 
@@ -192,3 +193,14 @@ async def test_writers_give_up_on_a_lock_that_stays(database, database_url, tmp_
         await note(other, "d")
     assert [type(result) for result in results] == [StorageError] * 3
     assert await names(database) == ["d"]
+
+
+@sqlite_only
+async def test_closing_leaves_everything_in_the_one_file(database):
+    await note(database, "a")
+    await database.aclose()
+    await names(database)  # now a reader is the last to close
+    with closing(sqlite3.connect(database.path)) as other, other:
+        other.execute("INSERT INTO memos (name, value) VALUES ('b', 'x')")
+    await database.aclose()
+    assert not database.path.with_name(database.path.name + "-wal").exists()
