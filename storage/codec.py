@@ -53,6 +53,7 @@ def dump_talents(talents: Iterable[Talent]) -> str:
     return dump(_talent_lists(talents))
 
 
+@lru_cache(maxsize=128)
 def load_talents(text: str) -> tuple[Talent, ...]:
     return _talents(json.loads(text))
 

@@ -1,5 +1,6 @@
 """What the query modules can do inside a transaction."""
 
+from collections import namedtuple
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -82,7 +83,10 @@ class Tx:
     def pages(self, query: Query) -> Iterator[Sequence[AnyRow]]:
         """A long result in pieces, from one cursor, so that it need not fit in memory."""
         with self.connection.execute(query.execution_options(yield_per=PAGE)) as result:
-            yield from result.partitions()
+            # Reading a named tuple's field is several times quicker than reading a Row's.
+            make = namedtuple("PagedRow", result.keys(), rename=True)._make  # type: ignore[attr-defined]
+            for page in result.partitions():
+                yield list(map(make, page))
 
     def stream(self, query: Query) -> Iterator[AnyRow]:
         for page in self.pages(query):

@@ -15,6 +15,7 @@ from bot.play.services import Services
 from bot.replying.failures import REFUSED
 from bot.service import admin, health, leftovers, logs, scheduled
 from bot.service.reaching_discord import BAD_TOKEN, why_unreachable
+from bot.service.tuning import tune_interpreter
 from bot.settings import Settings, StartError
 
 log = logging.getLogger(__name__)
@@ -48,6 +49,7 @@ async def run(settings: Settings, token: str) -> None:
             shard_ids=settings.shard_ids,
         )
         await stack.enter_async_context(client)
+        tune_interpreter()
         if settings.health:
             await stack.enter_async_context(
                 health.serving(health.Health(client, database), *settings.health)

@@ -10,6 +10,8 @@ import sys
 import discord
 import yarl
 
+from bot.service.tuning import tune_interpreter
+
 
 def bare():
     client = discord.Client(intents=discord.Intents(guilds=True))
@@ -18,6 +20,7 @@ def bare():
     async def roll(interaction: discord.Interaction, pool: str):
         await interaction.response.send_message("Dice: 3 6 8 10 1 7")
 
+    tune_interpreter()
     client.run(os.environ["DISCORD_TOKEN"], log_handler=None)
 
 
