@@ -20,8 +20,8 @@ class Willpower:
         due = self.current + change - repaid
         return type(self)(max(due, 0), maximum, self.shortfall - repaid + max(-due, 0))
 
-    def moved(self, amount: int) -> Self:
-        """Willpower after spending or regaining some. Filling it up forgives everything."""
-        current = self.current + amount
-        is_refilled = amount > 0 and current == self.maximum
-        return type(self)(current, self.maximum, 0 if is_refilled else self.shortfall)
+    def refunded(self, points: int) -> Self:
+        """Points come back up to the maximum. Any more come off the shortfall."""
+        gained = min(points, self.maximum - self.current)
+        shortfall = max(self.shortfall - (points - gained), 0)
+        return type(self)(self.current + gained, self.maximum, shortfall)

@@ -27,8 +27,11 @@ _AWAITS_A_PLAYER = exists().where(
     characters.c.user_id.is_not(None),
     ~exists().where(*_answer, _player == characters.c.user_id).correlate(calls, characters),
 )
+_OPPOSES_A_VOID = exists().where(rolls.c.id == calls.c.against_id, rolls.c.voided)
 _WAITING = and_(
-    calls.c.closed.is_(None), or_(_UNANSWERED, and_(calls.c.player_id.is_(None), _AWAITS_A_PLAYER))
+    calls.c.closed.is_(None),
+    ~_OPPOSES_A_VOID,
+    or_(_UNANSWERED, and_(calls.c.player_id.is_(None), _AWAITS_A_PLAYER)),
 )
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import bindparam, func, select
 
@@ -67,20 +68,20 @@ def in_game(tx: Tx, game_id: int) -> list[CharacterCondition]:
     return _in_force(where(tx, _c.game_id == game_id))
 
 
-def add(tx: Tx, added: CharacterCondition) -> None:
-    """It takes the place of any with its name."""
-    condition = added.condition
-    tx.insert(
-        conditions,
-        **codec.stamp_columns(added.stamp),
-        character_id=added.character_id,
-        game_id=added.game_id,
-        name=condition.name,
-        dice=condition.dice,
-        traits=codec.dump(condition.traits),
-        note=condition.note,
-        roll_id=added.roll_id,
-    )
+def add(tx: Tx, *added: CharacterCondition) -> None:
+    """Each takes the place of any with its name."""
+    tx.run_for_each(conditions.insert(), list(map(_columns, added)))
+
+
+def _columns(held: CharacterCondition) -> dict[str, Any]:
+    return {
+        **codec.stamp_columns(held.stamp),
+        **vars(held.condition),
+        "traits": codec.dump(held.condition.traits),
+        "character_id": held.character_id,
+        "game_id": held.game_id,
+        "roll_id": held.roll_id,
+    }
 
 
 def clear(tx: Tx, character_id: int, game_id: int | None, name: str) -> None:

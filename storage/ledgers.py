@@ -75,10 +75,25 @@ def move_willpower(tx: Tx, character: Character, entry: Entry) -> Character:
     """Returns the character with its new Willpower."""
     _enter(tx, willpower_entries, entry, character_id=character.id)
     willpower = tx.add_to(characters.c.willpower, character.id, entry.amount)
-    shortfall = _willpower(character).moved(entry.amount).shortfall
-    if shortfall != character.shortfall:
-        tx.set(characters, character.id, shortfall=shortfall)
-    return replace(character, willpower=willpower, shortfall=shortfall)
+    return replace(character, willpower=willpower)
+
+
+def refund_willpower(tx: Tx, character: Character, entry: Entry) -> Character:
+    """Give back as much of the entry's amount as the character is still without."""
+    now = _willpower(character).refunded(entry.amount)
+    unseen = character.shortfall - now.shortfall
+    # The ledger has the whole refund, so that an undo takes the whole of it back.
+    refund = replace(entry, amount=now.current - character.willpower + unseen)
+    _enter(tx, willpower_entries, refund, character_id=character.id)
+    absorbed = Entry(entry.game_id, entry.stamp, -unseen, Cause.SHEET)
+    return _save(tx, character, character.sheet, now, absorbed)
+
+
+def refill_willpower(tx: Tx, character: Character, entry: Entry) -> Character:
+    """Fill it up, and forget all that was spent. The entry's amount is worked out here."""
+    full = character.max_willpower
+    entry = replace(entry, amount=full - character.willpower)
+    return _save(tx, character, character.sheet, Willpower(full, full), entry)
 
 
 def save_sheet(
@@ -90,9 +105,11 @@ def save_sheet(
     return _save(tx, character, sheet, willpower, entry)
 
 
-def open_sheet(tx: Tx, character: Character, sheet: Sheet, opening: Entry) -> Character:
-    """Give a new character its sheet, and as much Willpower as the entry says."""
-    return _save(tx, character, sheet, Willpower(opening.amount, sheet.max_willpower), opening)
+def open_sheet(
+    tx: Tx, character: Character, sheet: Sheet, willpower: Willpower, opening: Entry
+) -> Character:
+    """Give a new character its sheet and Willpower. The entry's amount is worked out here."""
+    return _save(tx, character, sheet, willpower, replace(opening, amount=willpower.current))
 
 
 def _save(tx: Tx, character: Character, sheet: Sheet, now: Willpower, entry: Entry) -> Character:

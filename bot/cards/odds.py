@@ -7,7 +7,7 @@ from bot.cards import phrases
 from bot.cards.markup import aside, clip, dotted, escape, grid, heading
 from bot.cards.model import Bars, Card, Chart, Footnote, Line
 from bot.play.odds import Asked
-from rules import ActionOdds, HouseRules, Outcome, Quality, RollOdds, Row
+from rules import ActionOdds, HouseRules, Outcome, Quality, RollOdds, Row, System
 from rules.house import SETTINGS
 from rules.odds import decimals, percent
 from rules.resolution import as_rolled
@@ -41,6 +41,15 @@ def _whose(asked: Asked) -> Line:
     return Footnote(f"This uses the sheet of {asked.sheet_of}.") if asked.sheet_of else None
 
 
+def _npc_note(asked: Asked, system: System) -> Line:
+    if not asked.npc:
+        return None
+    if system is System.ACTION:
+        return Footnote("The points are those of a player's roll. An NPC's roll gives none.")
+    unpushed = "" if asked.can_push else " This one has no Willpower to push with."
+    return Footnote(f"An NPC's 1s give no complications.{unpushed}")
+
+
 def roll(asked: Asked, odds: Sequence[RollOdds]) -> Card:
     """`odds` holds the pool as it is, then with each point of Willpower."""
     plain, pushed = odds[0], odds[1]
@@ -65,6 +74,7 @@ def roll(asked: Asked, odds: Sequence[RollOdds]) -> Card:
             f"Each 1 is a complication. Expect {decimals(plain.mean_complications)} on average, "
             f"or {decimals(pushed.mean_complications)} with a push."
         ),
+        _npc_note(asked, System.ROLL),
         _whose(asked),
     ]
     series = [
@@ -82,6 +92,7 @@ def action(asked: Asked, compared: Sequence[tuple[HouseRules, ActionOdds]]) -> C
     lines = [
         heading(_sized(asked, odds.dice)),
         *(_beside(house, odds, *changed[0]) if changed else _alone(odds)),
+        _npc_note(asked, System.ACTION),
         _whose(asked),
     ]
     title, names = as_rolled(asked.pool.size, odds.dice), band_labels(odds)

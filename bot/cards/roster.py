@@ -84,6 +84,15 @@ def offer(view: OfferView) -> Card:
     return Card([*lines, note], buttons=buttons, ping=made.player_id, ref=view.card)
 
 
+def offered(view: OfferView) -> Reply:
+    """A new offer, with a word to the giver if it would bring an NPC out of hiding."""
+    warning = (
+        "Whoever accepts an NPC can read its sheet, the notes of its Conditions and the reasons "
+        "for its Willpower. To keep those hidden, press Withdraw and give a /character copy."
+    )
+    return Reply([offer(view), *[Card([warning], None, private=True)] * view.npc])
+
+
 def received(result: Received, player_id: int | None) -> list[str]:
     names, last = listed(list(map(phrases.name, result.characters))), result.characters[-1]
     joins = f" {phrases.name(last)} joins {phrases.name(result.joined)}." if result.joined else ""

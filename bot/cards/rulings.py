@@ -31,7 +31,8 @@ def _balances(ruled: Ruled) -> Iterator[Line]:
         verb = "refunded" if roll.voided else "spent again"
         yield f"{abs(ruled.willpower)} Willpower {verb}. {phrases.willpower(payer)}"
     if ruled.condition and not roll.npc:
-        state = "is cleared" if roll.voided else "is back"
+        voided = "stays as it was without this roll" if ruled.condition_stays else "is cleared"
+        state = voided if roll.voided else "is back"
         yield f"The Condition **{escape(ruled.condition.name)}** {state}."
     if used := (ruled.before if roll.voided else roll).used_opening:
         state = "is taken back" if roll.voided else "counts as used again"

@@ -128,7 +128,7 @@ async def copy(context: Context, character: str, name: str | None = None) -> Ans
 async def give(context: Context, player: discord.User, character: str | None = None) -> Answer:
     if player.bot:
         raise Refusal("A bot cannot play a character. Choose a person.")
-    return roster.offer(await offers.give(context, character, player.id))
+    return roster.offered(await offers.give(context, character, player.id))
 
 
 @presses.on(Press.ACCEPT, CardKind.OFFER)

@@ -104,6 +104,7 @@ def character(character: Character) -> Document:
         "home_game_id": character.game_id,
         "willpower": character.willpower,
         "max_willpower": character.max_willpower,
+        "willpower_shortfall": character.shortfall,
         **_sheet(character.sheet),
     }
 

@@ -16,7 +16,8 @@ from rules.sheet import find_name
 from rules.sheet_reader import Reading, decode, read_sheet
 from rules.sheet_text import format_traits
 from rules.text import checked_name, key, tidy
-from rules.traits import checked_term_name
+from rules.traits import HIGHEST_RATING, checked_term_name
+from rules.willpower import Willpower
 from storage.characters import RESERVED_NAMES
 
 __all__ = ["SMALLER_EXPORT", "CharacterFile", "GameFile", "character_file", "game_file"]
@@ -46,7 +47,7 @@ class GameCharacter:
     npc: bool
     user_id: int | None
     sheet: Sheet
-    willpower: int
+    willpower: Willpower
     conditions: Sequence[Condition]
 
 
@@ -125,9 +126,8 @@ def _character(fields: Fields, conditions: Sequence[Fields]) -> GameCharacter:
     with _about(name):
         if key(name) in RESERVED_NAMES:
             raise Refusal("That name has a meaning of its own.")
-        sheet, willpower = sheet_from(fields), fields.needed("willpower", int)
-        if not 0 <= willpower <= sheet.max_willpower:
-            raise Refusal(f"Its Willpower must be from 0 to {sheet.max_willpower}.")
+        sheet = sheet_from(fields)
+        willpower = _willpower(fields, sheet.max_willpower)
         held = {key(each.name): each for each in (_condition(c, sheet) for c in conditions)}
         if len(held) > limits.CONDITIONS:
             raise Refusal(f"A character can have up to {limits.CONDITIONS} Conditions.")
@@ -138,6 +138,16 @@ def _character(fields: Fields, conditions: Sequence[Fields]) -> GameCharacter:
             raise Refusal("Its user_id is not one of Discord's ids.")
         npc = bool(fields.optional("npc", bool))
     return GameCharacter(name, npc, int(user_id) or None, sheet, willpower, list(held.values()))
+
+
+def _willpower(fields: Fields, maximum: int) -> Willpower:
+    current = fields.needed("willpower", int)
+    if not 0 <= current <= maximum:
+        raise Refusal(f"Its Willpower must be from 0 to {maximum}.")
+    shortfall, most = fields.optional("willpower_shortfall", int) or 0, 2 * HIGHEST_RATING
+    if not 0 <= shortfall <= most:
+        raise Refusal(f"Its willpower_shortfall must be from 0 to {most}.")
+    return Willpower(current, maximum, shortfall)
 
 
 def _condition(fields: Fields, sheet: Sheet) -> Condition:

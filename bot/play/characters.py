@@ -74,13 +74,13 @@ def copy(scope: Scope, name: str, new_name: str | None) -> Made:
     if new_name is None:
         holder = replace(original, user_id=None, game_id=scope.game_id)
         as_owned = replace(original, user_id=scope.actor.user_id)
-        peers = _peers(scope, holder if original.npc and scope.game else as_owned)
-        new_name = _next_name(original.name, peers)
+        new_name = next_name(scope, holder if original.npc and scope.game else as_owned)
     return make(scope, new_name, original.sheet, npc=original.npc, choose=False)
 
 
-def _next_name(name: str, taken: Sequence[Character]) -> str:
-    """`Thug` if that is free, or else `Thug 2`, `Thug 3` and so on."""
+def next_name(scope: Scope, newcomer: Character) -> str:
+    """`Thug` if its owner or game has none, or else `Thug 2`, `Thug 3` and so on."""
+    name, taken = newcomer.name, _peers(scope, newcomer)
     keys, stem = {key(other.name) for other in taken}, name.rstrip("0123456789").strip() or name
     numbered = (f"{stem[: limits.NAME - 4]} {n}" for n in range(2, len(taken) + 3))
     return next(each for each in (name, *numbered) if key(each) not in keys)

@@ -78,6 +78,7 @@ def _start_from(scope: Scope, file: GameFile, where: Where) -> Imported:
     link = games.start_in(scope, file.name, where)
     opening = Entry(link.game.id, stamp, file.bank, Cause.OPENING)
     game = ledgers.move_bank(tx, stored_games.set_rules(tx, link.game, file.rules), opening)
+    carried: list[CharacterCondition] = []
     for each in file.characters:
         held = Character(
             UNSAVED,
@@ -90,7 +91,7 @@ def _start_from(scope: Scope, file: GameFile, where: Where) -> Imported:
             former_user_id=None if each.npc else each.user_id,
         )
         character = characters.add(tx, held)
-        ledgers.open_sheet(tx, character, each.sheet, replace(opening, amount=each.willpower))
-        for condition in each.conditions:
-            conditions.add(tx, CharacterCondition(character.id, game.id, stamp, condition))
+        ledgers.open_sheet(tx, character, each.sheet, each.willpower, opening)
+        carried += (CharacterCondition(character.id, game.id, stamp, c) for c in each.conditions)
+    conditions.add(tx, *carried)
     return Imported(replace(link, game=game), file)

@@ -25,6 +25,8 @@ class Asked:
     sheet_of: str | None
     """The character whose sheet rated it, if it needed one."""
     rules: HouseRules
+    npc: bool
+    can_push: bool
 
     @property
     def pool(self) -> Pool:
@@ -45,7 +47,11 @@ def _asked(scope: Scope, request: Request) -> Asked:
     with character_lookup.examples_for(scope, character):
         line = request.line(pool_context(scope, request.system, character))
     from_sheet = any(term.name or term.condition for term in line.pool.terms)
-    return Asked(line, character.name if character and from_sheet else None, scope.rules)
+    sheet_of = character.name if character and from_sheet else None
+    npc = bool(character and character.npc)
+    return Asked(
+        line, sheet_of, scope.rules, npc, not npc or bool(character and character.willpower)
+    )
 
 
 async def of_roll(context: Context, request: Request) -> tuple[Asked, list[RollOdds]]:

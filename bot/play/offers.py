@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.play import active, character_lookup, closing, roster
-from bot.play.characters import free_name
+from bot.play.characters import free_name, next_name
 from bot.play.context import writes
 from bot.play.scope import Scope, ServerScope
 from rules import Refusal
@@ -19,6 +19,7 @@ class OfferView:
     card: CardRef
     name: str | None
     """The character's, unless it has been deleted or is an NPC that was not given after all."""
+    npc: bool
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,9 @@ class Accepted:
 def view_of(scope: ServerScope, offer: Offer) -> OfferView:
     character = characters.get(scope.tx, offer.character_id)
     name = character.name if character and not (character.npc and offer.closed) else None
-    return OfferView(offer, scope.card(CardKind.OFFER, offer.id), name)
+    return OfferView(
+        offer, scope.card(CardKind.OFFER, offer.id), name, bool(character and character.npc)
+    )
 
 
 @writes
@@ -74,7 +77,7 @@ def accept(scope: Scope, offer_id: int) -> Accepted:
         raise Refusal("Whoever made this offer can no longer give that character away.")
     was_active = active.here(scope, giver_id)
     offer = offers.close(scope.tx, offer, OfferEnd.ACCEPTED)
-    received = _receive(scope, [character])
+    received = _receive(scope, character)
     lost = bool(was_active and was_active.id == character.id and giver_id != offer.player_id)
     return Accepted(view_of(scope, offer), received, lost, active.here(scope, giver_id))
 
@@ -94,26 +97,26 @@ def take_back(scope: Scope, game_id: int) -> Received:
             "This game holds no character that you played before, or you have taken it already. "
             "A Storyteller can offer you one, with /character give."
         )
-    return _receive(scope, theirs)
+    received = []
+    for character in theirs:  # on the game's old server, they still have the original
+        name = next_name(scope, replace(character, user_id=scope.actor.user_id))
+        received.append(_receive(scope, characters.rename(scope.tx, character, name)))
+    joined = next((each.joined for each in received if each.joined), None)
+    return Received([each.characters[0] for each in received], joined)
 
 
-def _receive(scope: Scope, given: list[Character]) -> Received:
-    received, joined = [], None
-    for character in given:
-        own = replace(
-            character, user_id=scope.actor.user_id, former_user_id=None, made_as_npc=False
-        )
-        free_name(scope, own, own.name)
-        active.lose(scope, character)
-        closing.close_for(scope, character, rolls_too=True)
-        if roster.running_game_of(scope, own) is None:
-            own = replace(own, game_id=None)
-        own = characters.save_belonging(scope.tx, own)
-        if (arrival := roster.arrive(scope, own)) and arrival.standing is roster.Standing.JOINED:
-            own, joined = arrival.character, arrival.game
-        active.choose(scope, own)
-        received.append(own)
-    return Received(received, joined)
+def _receive(scope: Scope, character: Character) -> Received:
+    own = replace(character, user_id=scope.actor.user_id, former_user_id=None, made_as_npc=False)
+    free_name(scope, own, own.name)
+    active.lose(scope, character)
+    closing.close_for(scope, character, rolls_too=True)
+    if roster.running_game_of(scope, own) is None:
+        own = replace(own, game_id=None)
+    own, joined = characters.save_belonging(scope.tx, own), None
+    if (arrival := roster.arrive(scope, own)) and arrival.standing is roster.Standing.JOINED:
+        own, joined = arrival.character, arrival.game
+    active.choose(scope, own)
+    return Received([own], joined)
 
 
 def _may_give(scope: Scope, giver_id: int, character: Character) -> bool:

@@ -140,6 +140,7 @@ def _can_answer(scope: Scope, call: Call) -> bool:
     user_id = scope.actor.user_id
     # A Storyteller's call to everyone is not meant for themselves.
     meant = call.player_id == user_id or (call.player_id is None and call.stamp.user_id != user_id)
-    if not meant or call.awaits_stakes:
+    opposed = rolls.get(scope.tx, call.against_id)
+    if not meant or call.awaits_stakes or (opposed and opposed.voided):
         return False
     return all(roll.player_id != user_id for roll in rolls.answers_to(scope.tx, call.id))

@@ -60,7 +60,7 @@ def _file(scope: Scope) -> File:
             documents.condition(
                 c
                 if c.stamp.user_id == me
-                else replace(c, condition=replace(c.condition, note=None))
+                else replace(c, condition=replace(c.condition, note=None), roll_id=None)
             )
             for c in conditions.where(tx, about(schema.conditions, me))
         ],

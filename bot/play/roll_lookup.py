@@ -43,7 +43,7 @@ def meant(scope: Scope, text: str) -> list[Roll]:
 def only(found: Sequence[Roll]) -> Roll:
     """The one roll on a card. If there are several, the user is asked which."""
     if len(found) > 1:
-        numbers = either(f"#{roll.id} ({roll.outcome})" for roll in found)
+        numbers = either(f"#{r.id} ({'voided' if r.voided else r.outcome})" for r in found)
         raise Refusal(f"That card holds several rolls. Give the number of one: {numbers}.")
     return found[0]
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.play import answering, roll_lookup, views, visibility
+from bot.play import answering, roll_lookup, visibility
 from bot.play.conditions import check_room
 from bot.play.context import reads, writes
 from bot.play.refusals import not_storyteller
 from bot.play.scope import Scope
 from rules import Condition, CoreRoll, Refusal, Stakes, System
-from rules.text import checked_note
+from rules.text import checked_note, key
 from storage import calls, characters, conditions, events, ledgers, rolls, rulings, scenes
 from storage.events import Event, EventKind
 from storage.ledgers import Cause, Entry
@@ -33,15 +33,15 @@ class Ruled:
     """How far the bank and the payer's Willpower have moved."""
     condition: Condition | None = None
     """The price that went with the roll, or came back with it."""
+    condition_stays: bool = False
+    """Whether the character has one of that name now, if only from before the roll."""
 
 
 @writes
 def void(scope: Scope, which: str | None, reason: str | None) -> Ruled:
     reason = checked_note(reason, "A reason")
     roll = _target(scope, which)
-    payer = views.of_roll(scope, roll).payer
-    room = payer.max_willpower - payer.willpower if payer else 0
-    refund = min(ledgers.paid_for(scope.tx, roll.id), room)
+    refund = ledgers.paid_for(scope.tx, roll.id)
     voided = replace(roll, voided=True, open_complications=0)
     ruled = _record(scope, roll, voided, RulingKind.VOID, reason)
     return _settle(scope, ruled, Cause.VOID, -ledgers.banked_for(scope.tx, roll.id), refund)
@@ -79,17 +79,22 @@ def _settle(scope: Scope, ruled: Ruled, cause: Cause, points: int, willpower: in
     """Move what hangs on a roll that has just been voided or restored."""
     tx, roll = scope.tx, ruled.after
     entry = Entry(roll.game_id, scope.actor.stamp, 0, cause, ruled.text, roll.id)
-    game, payer = scope.game_by_id(roll.game_id), characters.get(tx, roll.character_id)
+    game, before = scope.game_by_id(roll.game_id), characters.get(tx, roll.character_id)
+    move = ledgers.refund_willpower if roll.voided else ledgers.move_willpower
+    payer = before and move(tx, before, replace(entry, amount=willpower))
     for opponent in rolls.against(tx, roll.id):
         scope.mark_roll(opponent)
     scope.mark(CardKind.CALL, *calls.against(tx, roll.id))
+    price = conditions.set_voided(tx, roll.id, voided=roll.voided)
+    held = conditions.of(tx, payer.id, roll.game_id) if payer else []
     return replace(
         ruled,
         game=game and ledgers.move_bank(tx, game, replace(entry, amount=points)),
         points=points,
-        payer=payer and ledgers.move_willpower(tx, payer, replace(entry, amount=willpower)),
-        willpower=willpower,
-        condition=conditions.set_voided(tx, roll.id, voided=roll.voided),
+        payer=payer,
+        willpower=payer.willpower - before.willpower if payer and before else 0,
+        condition=price,
+        condition_stays=any(price and key(c.condition.name) == key(price.name) for c in held),
     )
 
 

@@ -76,7 +76,8 @@ def restore(scope: Scope, name: str | None, amount: int | None, reason: str | No
     for character in _to_restore(scope, name):
         missing = character.max_willpower - character.willpower
         entry = _entry(scope, character, min(amount or missing, missing), Cause.RESTORE, reason)
-        changes.append(Change(ledgers.move_willpower(scope.tx, character, entry), entry.amount))
+        move = ledgers.move_willpower if amount else ledgers.refill_willpower
+        changes.append(Change(move(scope.tx, character, entry), entry.amount))
     if not any(change.amount for change in changes):
         names = ", ".join(change.character.name for change in changes)
         raise Refusal(f"There is nothing to restore. Willpower is already full for {names}.")

@@ -75,13 +75,13 @@ class Evening(RuleBasedStateMachine):
         self.willpower = self.maximum = 3
         self.shortfall = 0
 
-    def gain(self, points):
-        """Returns how many there was room for."""
+    def refund(self, points):
+        """Returns how many had not come back already."""
         gained = min(points, self.maximum - self.willpower)
+        unseen = min(points - gained, self.shortfall)
         self.willpower += gained
-        if gained and self.willpower == self.maximum:
-            self.shortfall = 0
-        return gained
+        self.shortfall -= unseen
+        return gained + unseen
 
     @rule(target=rolls, declared=st.booleans())
     def roll(self, declared):
@@ -117,7 +117,7 @@ class Evening(RuleBasedStateMachine):
         if voided:
             self.bank -= rolled.points
             is_hers = rolled.character_id == self.character_id
-            rolled.void, rolled.refunded = voided.id, self.gain(rolled.paid * is_hers)
+            rolled.void, rolled.refunded = voided.id, self.refund(rolled.paid * is_hers)
 
     @rule(rolled=rolls)
     def undo(self, rolled):
@@ -141,7 +141,9 @@ class Evening(RuleBasedStateMachine):
     @rule(points=amount | st.none())
     def restore(self, points):
         self.do(willpower.restore, SAM, "(everyone)", points, None)
-        self.gain(points or self.maximum)
+        if points is None and self.willpower < self.maximum:
+            self.shortfall = 0
+        self.willpower = min(self.willpower + (points or self.maximum), self.maximum)
 
     @rule(points=amount)
     def spend_bank(self, points):

@@ -14,5 +14,4 @@ def test_whatever_the_maximum_does_what_was_spent_stays_spent(spent, maximums):
 
 def test_a_point_regained_under_a_lowered_maximum_is_one_point():
     lowered = Willpower(0, 5).with_maximum(3)
-    assert lowered.moved(1).with_maximum(5).current == 1
-    assert lowered.moved(3).with_maximum(5).current == 5
+    assert [lowered.refunded(n).with_maximum(5).current for n in range(7)] == [0, 1, 2, 3, 4, 5, 5]

@@ -81,7 +81,8 @@ async def test_a_file_grants_no_rights_and_puts_nothing_on_anyones_account(campa
     assert "Storyteller: @Max\n" in (await ann.type("game show")).text
     assert (await ann.type("character list")).text == characters
     assert "holds no character" in await campaign.refused(sam.press(imported, "Take my character"))
-    assert "already have" in await campaign.refused(ann.press(imported, "Take my character"))
+    assert "now plays Vera 2" in (await ann.press(imported, "Take my character")).public
+    assert await ann.active() == "Vera 2"
 
     await sam.press(await max_.type("character give", player=sam, character="Ilse"), "Accept")
     assert "holds no character" in await campaign.refused(bo.press(imported, "Take my character"))
@@ -228,3 +229,14 @@ async def test_an_ended_games_export_keeps_names_and_is_offered_with_its_date(ca
         "Vera",
         "Wolf",
     }
+
+
+async def test_what_was_spent_under_a_lowered_maximum_stays_spent_in_the_new_game(game):
+    await game.ann.type("willpower spend", amount=5)
+    await game.ann.type("character set", traits="Composure 0, Resolve 1")
+    data, side = await exported(game.sam), game.add_channel("side")
+    imported = await game.sam.at(side).type("game import", file=("game.json", data))
+    ann = game.ann.at(side)
+    await ann.press(imported, "Take my character")
+    await ann.type("character set", traits="Composure 3, Resolve 3")
+    assert await ann.willpower() == "1/6"

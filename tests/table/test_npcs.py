@@ -131,3 +131,16 @@ async def test_a_players_npc_is_an_ordinary_character_and_is_told_so(game):
     assert "Vera stays your active character" in made.private
     assert "1 complication" in (await game.ann.roll(1, character="Hound")).lines
     assert await game.bo.roster() == ["Hound", "Ilse", "Vera"]
+
+
+async def test_the_odds_of_an_npc_say_what_does_not_apply(game):
+    await game.sam.type("character create", name="Rat", npc=True, traits="Strength 2")
+    roll = await game.sam.type("odds roll", pool="str", character="Rat")
+    assert "no complications. This one has no Willpower" in roll.text
+    assert "gives none" in (await game.sam.type("odds action", pool="str", character="Rat")).text
+
+
+async def test_the_giver_of_an_npc_is_told_what_it_will_reveal(game):
+    await game.sam.type("character create", name="Rat", npc=True, traits="Strength 2")
+    offer = await game.sam.type("character give", player=game.ann, character="Rat")
+    assert ("Whoever accepts" in offer.text, "Whoever accepts" in offer.public) == (True, False)

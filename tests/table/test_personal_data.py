@@ -139,3 +139,11 @@ async def test_a_deleted_characters_entries_stay_in_the_game_without_it(game):
         (3, 2, "Ilse"),
         (-2, None, None),
     ]
+
+
+async def test_the_price_of_a_hidden_check_does_not_name_that_roll(game):
+    card = await game.sam.act(2, 3, character="Vera", secret=True, price="cursed")
+    await game.sam.submit(await game.sam.press(card, "Take the price"), dice=["-1"])
+    [file] = (await game.ann.type("privacy export")).files.values()
+    mine = json.loads(file)
+    assert ([c["roll_id"] for c in mine["conditions"]], mine["rolls"]) == ([None], [])

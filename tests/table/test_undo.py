@@ -111,3 +111,40 @@ async def test_pushes_and_the_log_use_a_new_name(either_order):
     await ann.type("character rename", name="Veronica")
     assert (await ann.push(card, 2, 2, 2)).last.public.startswith("Veronica pushes")
     assert (await ann.type("log")).lines[1] == card.lines[0] == "Veronica"
+
+
+async def test_a_void_and_its_undo_create_nothing_under_a_lowered_maximum(game):
+    await game.ann.push(await game.ann.roll(2), 2, 2, 2)
+    await game.ann.type("willpower spend", amount=4)
+    await game.ann.type("character set", traits="Composure 1, Resolve 1")
+    await game.ann.type("willpower restore", amount=1)
+    await game.sam.press(await game.sam.type("fix void"), "Undo")
+    await game.ann.type("character set", traits="Composure 3, Resolve 2")
+    assert await game.ann.willpower() == "1/5"
+
+
+async def test_a_refund_that_cannot_show_yet_is_not_lost(game):
+    await game.ann.push(await game.ann.roll(2), 2, 2, 2)
+    await game.ann.type("character set", traits="Composure 0, Resolve 0")
+    voided = await game.sam.type("fix void")
+    await game.ann.type("character set", traits="Composure 3, Resolve 2")
+    assert await game.ann.willpower() == "5/5"
+    await game.sam.press(voided, "Undo")
+    assert await game.ann.willpower() == "4/5"
+
+
+async def test_a_call_against_a_voided_roll_waits_for_no_one_until_the_undo(game):
+    await game.ann.roll(6)
+    await game.sam.type("call roll", pool="2", against="1", intent="Dodge")
+    voided = await game.sam.type("fix void", roll="1")
+    assert "Dodge" not in (await game.bo.type("game show")).text
+    await game.sam.press(voided, "Undo")
+    assert "Dodge" in (await game.bo.type("game show")).text
+
+
+async def test_a_void_says_when_the_condition_stays_from_an_earlier_price(game):
+    for _ in range(2):
+        card = await game.ann.act(2, 3, price="soaked")
+        await game.ann.submit(await game.ann.press(card, "Take the price"), dice=["-1"])
+    assert "stays as it was" in (await game.sam.type("fix void", roll="2")).text
+    assert "is cleared" in (await game.sam.type("fix void", roll="1")).text
