@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from itertools import chain
 from typing import Self
 
@@ -54,7 +55,7 @@ class CoreRoll:
         """Every die, those added by Willpower last."""
         return tuple(chain(self.dice, *self.pushes))
 
-    @property
+    @cached_property
     def successes(self) -> int:
         """One for each 6 to 9, and two for each 10."""
         return sum(map(successes_on, self.faces))

@@ -14,7 +14,11 @@ Dice: TypeAlias = Callable[[int], Faces]
 
 def fair_dice(count: int) -> Faces:
     """Roll with the operating system's randomness."""
-    return tuple(secrets.choice(FACES) for _ in range(count))
+    faces: list[int] = []
+    while (missing := count - len(faces)) > 0:
+        # One request serves all the dice. Bytes from 250 up would favour the low faces.
+        faces += (byte % 10 + 1 for byte in secrets.token_bytes(missing) if byte < 250)
+    return tuple(faces)
 
 
 class ScriptedDice:

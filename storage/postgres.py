@@ -7,7 +7,6 @@ from importlib.util import find_spec
 from typing import Any
 
 from sqlalchemy import text
-from sqlalchemy.ext.asyncio import create_async_engine
 
 from storage import postgres_address
 from storage.database import PATIENCE, Database, T, Work
@@ -27,6 +26,9 @@ class Postgres(Database):
     def __init__(self, url: str) -> None:
         if find_spec("asyncpg") is None:
             raise StorageError('PostgreSQL needs an extra. Install Tenfold again as ".[postgres]"')
+        # Imported here, because it brings SQLAlchemy's ORM: memory that a SQLite host can keep.
+        from sqlalchemy.ext.asyncio import create_async_engine
+
         address = postgres_address.parse(url)
         if address.wants_channel_binding:
             log.info("In place of channel binding, PostgreSQL's certificate and name are verified")

@@ -9,11 +9,11 @@ from collections import namedtuple
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar, cast
 
 import aiosqlite
-from sqlalchemy import ClauseElement, Connection, Engine, Executable
+from sqlalchemy import ClauseElement, Connection, Engine, Executable, Table
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.sql.compiler import SQLCompiler
 
@@ -21,7 +21,8 @@ from storage.transaction import AnyRow, Prepared, Tx
 
 T = TypeVar("T")
 
-_DIALECT = sqlite.dialect(paramstyle="named")
+# By position, because the driver gives up the interpreter's lock once for each named value.
+_DIALECT = sqlite.dialect(paramstyle="qmark")
 _PRAGMAS = (
     "journal_mode=WAL",
     "synchronous=FULL",
@@ -34,6 +35,7 @@ _PRAGMAS = (
 @dataclass(frozen=True)
 class _Compiled:
     sql: str
+    order: Sequence[str]
     constants: dict[str, Any]
     """The values that are a part of the statement itself."""
     row: Callable[[Any], Any]
@@ -48,10 +50,16 @@ def _compile(prepared: Prepared, names: tuple[str, ...]) -> _Compiled:
     converters = [column.type.result_processor(_DIALECT, None) for column in columns.values()]
     return _Compiled(
         str(compiled),
+        compiled.positiontup or (),
         {name: value for name, value in compiled.params.items() if name not in names},
         namedtuple("PreparedRow", columns.keys())._make,  # type: ignore[attr-defined]
         [(place, convert) for place, convert in enumerate(converters) if convert],
     )
+
+
+@cache
+def _insert_into(table: Table) -> Prepared:
+    return Prepared(table.insert().inline())  # RETURNING would cost SQLite a temporary table
 
 
 class SqliteTx(Tx):
@@ -69,11 +77,19 @@ class SqliteTx(Tx):
         if not isinstance(statement, Prepared):
             return super().rows(statement, **values)
         compiled = _compile(statement, tuple(values))
-        rows = list(map(list, self.driver.execute(compiled.sql, compiled.constants | values)))
+        rows = list(map(list, self._execute(compiled, values)))
         for row in rows:
             for place, convert in compiled.converters:
                 row[place] = convert(row[place])
         return list(map(compiled.row, rows))
+
+    def insert(self, table: Table, /, **values: Any) -> int:
+        compiled = _compile(_insert_into(table), tuple(values))
+        return cast(int, self._execute(compiled, values).lastrowid)
+
+    def _execute(self, compiled: _Compiled, values: dict[str, Any]) -> sqlite3.Cursor:
+        values = compiled.constants | values
+        return self.driver.execute(compiled.sql, [values[name] for name in compiled.order])
 
 
 class SqliteConnection(aiosqlite.Connection):

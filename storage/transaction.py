@@ -93,7 +93,7 @@ class Tx:
             yield from page
 
     def insert(self, table: Table, /, **values: Any) -> int:
-        """Add a row, and return the first column of its key."""
+        """Add a row. In a table that numbers its rows, the result is its id."""
         key: int = self.rows(_insert_into(table), **values)[0][0]
         return key
 

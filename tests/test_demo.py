@@ -105,3 +105,41 @@ async def test_one_enter_sends_a_command_however_it_was_written_on_a_small_phone
         await page.keyboard.type("/character edit")
         await page.keyboard.press("Enter")
         await expect(page.page.get_by_role("dialog")).to_contain_text("Vera")
+
+
+@pytest.mark.browser
+async def test_forms_menus_and_the_board_work_on_the_page(host):
+    async with demo_page(host, browser.DESKTOP, 900) as (page, _):
+        form = page.page.get_by_role("dialog")
+
+        async def press(card, label):
+            await card.get_by_role("button", name=label, exact=True).click()
+            await page.settled()
+
+        await page.view_as("Storyteller")
+        board = await page.type("/game board")
+        await page.type("/bank add amount:2")
+        await expect(board).to_contain_text("Bank: 2")
+        await press(board, "Spend")
+        await form.get_by_role("textbox").last.fill("The rope frays")
+        await press(form, "Submit")
+        await expect(board).to_contain_text("Bank: 1")
+
+        await page.type("/character create name:Thug npc:True traits:str 3, com 1, res 1")
+        mob = await page.type("/roll str character:Thug times:3")
+        await mob.get_by_role("button").first.click()
+        await page.messages.last.get_by_role("combobox").click()
+        await page.page.get_by_role("option", name="#6").click()
+        await expect(mob.locator("img[alt*='_']")).to_have_count(12)
+
+        await page.type("/condition add name:Soaked dice:-1 character:Vera")
+        await expect(board).to_contain_text("Soaked")
+        voided = await page.type("/fix void roll:1")
+        await press(voided, "Undo")
+        await expect(voided.get_by_role("button", name="Undo")).to_have_count(0)
+
+        await page.view_as("Player one")
+        await expect(await page.type("/roll dex against:5")).to_contain_text("- 1 (Soaked)")
+        review = await page.type("/character set traits:Driving 2, Health 7")
+        await press(review, "Save")
+        await expect(await page.type("/roll drive")).to_contain_text("Drive 2")

@@ -161,7 +161,7 @@ def recap(scene: Recap) -> Card:
     closed = games.lapsed(scene.lapsed)
     lines = [
         heading("The scene ends"),
-        aside(f"After {counted(earlier, 'earlier moment')}, which /log has:") if earlier else None,
+        aside(f"/log also has {counted(earlier, 'earlier moment')}.") if earlier else None,
         *map(_moment, scene.moments),
         "" if scene.moments else None,
         f"{counted(scene.rolls, 'roll')} and {counted(scene.pushes, 'push', 'pushes')}.",

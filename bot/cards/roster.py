@@ -87,8 +87,8 @@ def offer(view: OfferView) -> Card:
 def offered(view: OfferView) -> Reply:
     """A new offer, with a word to the giver if it would bring an NPC out of hiding."""
     warning = (
-        "Whoever accepts an NPC can read its sheet, the notes of its Conditions and the reasons "
-        "for its Willpower. To keep those hidden, press Withdraw and give a /character copy."
+        "Whoever accepts an NPC can also read its Conditions' notes and why its Willpower "
+        "changed. To give the sheet alone, press Withdraw and give a /character copy."
     )
     return Reply([offer(view), *[Card([warning], None, private=True)] * view.npc])
 

@@ -53,6 +53,12 @@ def test_a_face_must_be_on_a_d10():
         CoreRoll((0,))
 
 
+def test_fair_dice_give_each_face_the_same_share_of_all_bytes(monkeypatch):
+    every_byte = iter(range(255, -1, -1))
+    monkeypatch.setattr("secrets.token_bytes", lambda n: bytes(next(every_byte) for _ in range(n)))
+    assert Counter(fair_dice(250)) == dict.fromkeys(range(1, 11), 25)
+
+
 def test_fair_dice_show_every_face_about_equally():
     counts = Counter(fair_dice(20_000))
     assert sorted(counts) == list(range(1, 11))

@@ -81,7 +81,7 @@ async def test_what_a_recap_leaves_out_comes_before_its_list(game):
     for n in range(16):
         await game.ann.roll(2, intent=f"Try {n}")
     lines = (await game.sam.type("scene end")).lines
-    assert lines[1:3] == ["After 4 earlier moments, which /log has:", "- Vera · Try 4 · Failure"]
+    assert lines[1:3] == ["/log also has 4 earlier moments.", "- Vera · Try 4 · Failure"]
 
 
 async def test_the_banks_first_page_adds_up_and_the_others_hold_the_rest(game):
