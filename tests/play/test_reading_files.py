@@ -74,7 +74,7 @@ def test_a_game(data):
     if game := read(reading.game_file, data):
         assert 0 < len(game.name) <= limits.NAME
         for character in game.characters:
-            assert 0 <= character.willpower <= character.sheet.max_willpower
+            assert 0 <= character.willpower.current <= character.sheet.max_willpower
             assert all(0 <= rating <= 5 for rating in character.sheet.traits.values())
             assert all(abs(each.dice or 0) <= 5 for each in character.conditions)
 
