@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -19,6 +20,8 @@ from bot.replying.redrawer import BOARD_INTERVAL
 from rules import Refusal
 
 log = logging.getLogger(__name__)
+
+_PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 # Tenfold has no voice features, so the host need not hear that their libraries are missing.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -58,7 +61,7 @@ class Tenfold(discord.AutoShardedClient):
             intents=discord.Intents(guilds=True),  # to know a thread's channel and category
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            enable_debug_events=True,  # for `on_socket_raw_receive`
+            enable_debug_events=True,  # for `RecentEvents`
             shard_count=shard_count,
             shard_ids=shard_ids or list(range(shard_count)),
         )
@@ -87,15 +90,15 @@ class Tenfold(discord.AutoShardedClient):
     async def _upload_faces(self) -> None:
         self.faces.update(await emojis.upload(self))
 
-    async def on_socket_raw_receive(self, text: str) -> None:
-        self.dispatcher.recent_events.note(text)
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        """discord.py starts a task for each event with a handler. A command needs neither."""
+        if event == "socket_raw_receive":
+            self.dispatcher.recent_events.note(args[0])
+        elif event != "interaction" or args[0].type in _PRESSES:
+            super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type in (
-            discord.InteractionType.component,
-            discord.InteractionType.modal_submit,
-        ):
-            await presses.route(interaction)
+        await presses.route(interaction)
 
     async def close(self) -> None:
         if self._uploading:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Self
 
@@ -32,6 +32,7 @@ def successes_on(face: int) -> int:
     return 2 if face == 10 else 1 if face >= 6 else 0
 
 
+@lru_cache(maxsize=256)
 def outcome_of(margin: int) -> Outcome:
     """The outcome that a margin earns."""
     reached = [outcome for outcome, least in LEAST_MARGIN.items() if margin >= least]

@@ -94,8 +94,13 @@ def roll_odds(dice: int, difficulty: int = STANDARD) -> RollOdds:
 
 def push_odds(roll: CoreRoll) -> tuple[Outcome, Fraction] | None:
     """The next better outcome and the chance that one push reaches it, if it can."""
+    return _push_odds_from(roll.margin)
+
+
+@lru_cache(maxsize=256)
+def _push_odds_from(margin: int) -> tuple[Outcome, Fraction] | None:
     for outcome, least in LEAST_MARGIN.items():
-        if (needed := least - roll.margin) > 0:
+        if (needed := least - margin) > 0:
             ways = sum(n for gained, n in _ways_to_succeed(PUSH_DICE).items() if gained >= needed)
             return (outcome, Fraction(ways, _SIDES**PUSH_DICE)) if ways else None
     return None
@@ -159,6 +164,7 @@ def decimals(value: Fraction, places: int = 2) -> str:
     return f"{scaled // 10**places}.{scaled % 10**places:0{places}}"
 
 
+@lru_cache(maxsize=256)  # most cards show one of a few chances
 def percent(chance: Fraction, places: int = 2) -> str:
     """A chance in percent. What is possible but not certain never rounds to 0 or to 100."""
     step = Fraction(1, 10**places)

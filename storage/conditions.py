@@ -70,7 +70,7 @@ def in_game(tx: Tx, game_id: int) -> list[CharacterCondition]:
 
 def add(tx: Tx, *added: CharacterCondition) -> None:
     """Each takes the place of any with its name."""
-    tx.run_for_each(conditions.insert(), list(map(_columns, added)))
+    tx.insert_all(conditions, list(map(_columns, added)))
 
 
 def _columns(held: CharacterCondition) -> dict[str, Any]:

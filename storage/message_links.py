@@ -54,8 +54,15 @@ def _reading(table: Table) -> Prepared:
     return Prepared(query.where(table.c.id == bindparam("id")))
 
 
+def _writing(table: Table) -> Prepared:
+    # A message says who asked for it, so a forgotten user's link is not written.
+    remembered = [table.c.user_id.is_not(None)] if "user_id" in table.c else []
+    return Prepared(table.update().where(table.c.id == bindparam("row_id"), *remembered))
+
+
 _TABLES = {CardKind(table.name): table for table in (rolls, calls, offers, boards)}
 _READ = {kind: _reading(table) for kind, table in _TABLES.items()}
+_WRITE = {kind: _writing(table) for kind, table in _TABLES.items()}
 
 
 class MessageLinks:
@@ -111,14 +118,11 @@ class KnownLinks:
 
 def _store(links: dict[CardRef, int | None], tx: Tx) -> None:
     for kind, table in _TABLES.items():
+        has_flag = "unshown" in table.c
         values = [
             {"row_id": card.id, "message_id": message_id}
-            | ({"unshown": message_id is None} if "unshown" in table.c else {})
+            | ({"unshown": message_id is None} if has_flag else {})
             for card, message_id in links.items()
             if card.kind is kind
         ]
-        # A message says who asked for it, so a forgotten user's link is not written.
-        remembered = [table.c.user_id.is_not(None)] if "user_id" in table.c else []
-        tx.run_for_each(
-            table.update().where(table.c.id == bindparam("row_id"), *remembered), values
-        )
+        tx.run_for_each(_WRITE[kind], values)

@@ -126,7 +126,10 @@ def _read(work: Work[T], tx: SqliteTx) -> T:
 
 
 def _commit(batch: list[_Write], tx: SqliteTx) -> None:
-    """Each write has a savepoint, so that one which fails undoes no other."""
+    """Each write has a savepoint, so that one which fails undoes no other.
+
+    ROLLBACK TO finds the newest savepoint of that name, and COMMIT releases them all.
+    """
     with _transaction(tx, "BEGIN IMMEDIATE"):
         for write in batch:
             tx.driver.execute("SAVEPOINT write")
@@ -137,7 +140,6 @@ def _commit(batch: list[_Write], tx: SqliteTx) -> None:
                     raise
                 write.error = error
                 tx.driver.execute("ROLLBACK TO write")
-            tx.driver.execute("RELEASE write")
 
 
 def _alter(work: Work[T], tx: SqliteTx) -> T:

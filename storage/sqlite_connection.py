@@ -9,7 +9,7 @@ from collections import namedtuple
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 import aiosqlite
@@ -17,7 +17,7 @@ from sqlalchemy import ClauseElement, Connection, Engine, Executable, Table
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.sql.compiler import SQLCompiler
 
-from storage.transaction import AnyRow, Prepared, Tx
+from storage.transaction import AnyRow, Prepared, Tx, plain_insert_into
 
 T = TypeVar("T")
 
@@ -41,6 +41,10 @@ class _Compiled:
     row: Callable[[Any], Any]
     converters: list[tuple[int, Callable[[Any], Any]]]
 
+    def in_order(self, values: dict[str, Any]) -> list[Any]:
+        values = self.constants | values
+        return [values[name] for name in self.order]
+
 
 @lru_cache(maxsize=256)
 def _compile(prepared: Prepared, names: tuple[str, ...]) -> _Compiled:
@@ -55,11 +59,6 @@ def _compile(prepared: Prepared, names: tuple[str, ...]) -> _Compiled:
         namedtuple("PreparedRow", columns.keys())._make,  # type: ignore[attr-defined]
         [(place, convert) for place, convert in enumerate(converters) if convert],
     )
-
-
-@cache
-def _insert_into(table: Table) -> Prepared:
-    return Prepared(table.insert().inline())  # RETURNING would cost SQLite a temporary table
 
 
 class SqliteTx(Tx):
@@ -77,19 +76,21 @@ class SqliteTx(Tx):
         if not isinstance(statement, Prepared):
             return super().rows(statement, **values)
         compiled = _compile(statement, tuple(values))
-        rows = list(map(list, self._execute(compiled, values)))
+        rows = list(map(list, self.driver.execute(compiled.sql, compiled.in_order(values))))
         for row in rows:
             for place, convert in compiled.converters:
                 row[place] = convert(row[place])
         return list(map(compiled.row, rows))
 
     def insert(self, table: Table, /, **values: Any) -> int:
-        compiled = _compile(_insert_into(table), tuple(values))
-        return cast(int, self._execute(compiled, values).lastrowid)
+        # RETURNING would cost SQLite a temporary table.
+        compiled = _compile(plain_insert_into(table), tuple(values))
+        return cast(int, self.driver.execute(compiled.sql, compiled.in_order(values)).lastrowid)
 
-    def _execute(self, compiled: _Compiled, values: dict[str, Any]) -> sqlite3.Cursor:
-        values = compiled.constants | values
-        return self.driver.execute(compiled.sql, [values[name] for name in compiled.order])
+    def run_for_each(self, prepared: Prepared, values: Sequence[dict[str, Any]]) -> None:
+        if values:
+            compiled = _compile(prepared, tuple(values[0]))
+            self.driver.executemany(compiled.sql, map(compiled.in_order, values))
 
 
 class SqliteConnection(aiosqlite.Connection):

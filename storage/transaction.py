@@ -39,6 +39,12 @@ def _insert_into(table: Table) -> Prepared:
 
 
 @cache
+def plain_insert_into(table: Table) -> Prepared:
+    """An insert that returns nothing."""
+    return Prepared(table.insert().inline())
+
+
+@cache
 def _update_of(table: Table) -> Prepared:
     return Prepared(table.update().where(table.c.id == bindparam("row_id")))
 
@@ -97,6 +103,9 @@ class Tx:
         key: int = self.rows(_insert_into(table), **values)[0][0]
         return key
 
+    def insert_all(self, table: Table, rows: Sequence[dict[str, Any]]) -> None:
+        self.run_for_each(plain_insert_into(table), rows)
+
     def set(self, table: Table, row_id: int, /, **values: Any) -> None:
         """Change the row that has this id."""
         self.rows(_update_of(table), row_id=row_id, **values)
@@ -114,6 +123,7 @@ class Tx:
         """Remove rows, and return how many."""
         return self.connection.execute(table.delete().where(*where)).rowcount
 
-    def run_for_each(self, statement: Executable, values: Sequence[dict[str, Any]]) -> None:
+    def run_for_each(self, prepared: Prepared, values: Sequence[dict[str, Any]]) -> None:
+        """Run one statement with each set of values. They must all have the same names."""
         if values:
-            self.connection.execute(statement, values)
+            self.connection.execute(prepared.statement, values)

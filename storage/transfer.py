@@ -26,7 +26,7 @@ def _copy(old: Tx, new: Tx) -> int:
     copied = 0
     for table in _TABLES:
         for page in old.pages(select(table).order_by(*table.primary_key)):
-            new.run_for_each(table.insert(), [row._asdict() for row in page])
+            new.insert_all(table, [row._asdict() for row in page])
             copied += len(page)
     # The counters, not the highest ids: those of deleted rows must not be reused either.
     for name, last in old.rows(text("SELECT name, seq FROM sqlite_sequence")):

@@ -59,7 +59,7 @@ async def put_back(database, rows):
         for name in reversed(rows):
             tx.delete(metadata.tables[name])
         for name in rows:
-            tx.run_for_each(metadata.tables[name].insert(), rows[name])
+            tx.insert_all(metadata.tables[name], rows[name])
 
     await database.write(None, replace_all)
 

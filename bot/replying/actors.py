@@ -2,13 +2,16 @@
 
 import json
 from collections import deque
-from functools import partial
+from functools import lru_cache, partial
 
 import discord
 
 from bot.play.actor import Actor
 from bot.play.context import HIDDEN_NAME
 from storage.places import Channel
+
+# A `Channel` works out the places around it once, so the busy ones are kept.
+_known_channel = lru_cache(maxsize=1024)(Channel)
 
 
 class RecentEvents:
@@ -73,8 +76,8 @@ def _channel(interaction: discord.Interaction) -> Channel:
     channel = interaction.channel
     if isinstance(channel, discord.Thread):
         category_id = getattr(channel.parent, "category_id", None)
-        return Channel(channel.id, channel.parent_id, category_id, channel.is_private())
-    return Channel(interaction.channel_id or 0, None, getattr(channel, "category_id", None))
+        return _known_channel(channel.id, channel.parent_id, category_id, channel.is_private())
+    return _known_channel(interaction.channel_id or 0, None, getattr(channel, "category_id", None))
 
 
 def _manages_category(interaction: discord.Interaction) -> bool:

@@ -12,9 +12,9 @@ from storage.columns import typed_by, user_columns
 from storage.records import Closed
 from storage.schema import calls, characters, metadata, offers, rolls, willpower_entries
 from storage.sweeps.steps import Step
-from storage.transaction import AnyRow, Clause, Tx
+from storage.transaction import AnyRow, Clause, Prepared, Tx
 
-_SET_POOLS = rolls.update().where(rolls.c.id == bindparam("roll"))
+_SET_POOLS = Prepared(rolls.update().where(rolls.c.id == bindparam("roll")))
 _NO_SHEET = {"character_name": None, "talents": codec.dump_talents([]), "talent_used": None}
 
 
