@@ -43,8 +43,12 @@ def start(scope: Scope, name: str | None, where: Where) -> Link:
 def start_in(scope: Scope, name: str | None, where: Where) -> Link:
     actor, coverage = scope.actor, check_free(scope, where)
     name = checked_name(name or tidy(actor.channel_name)[: limits.NAME] or UNNAMED_GAME)
-    game = games.create(scope.tx, scope.server_id, name, actor.at)
-    games.add_storyteller(scope.tx, game.id, actor.user_id)
+    return begin(scope, games.create(scope.tx, scope.server_id, name, actor.at), coverage)
+
+
+def begin(scope: Scope, game: Game, coverage: Coverage) -> Link:
+    """Link a new game to a free place, with the actor as its Storyteller."""
+    games.add_storyteller(scope.tx, game.id, scope.actor.user_id)
     return _link(scope, game, coverage)
 
 

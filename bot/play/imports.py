@@ -4,12 +4,13 @@ A file is anyone's to forge, so it grants no rights and puts nothing on another 
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import PurePath
 
 from bot.export import reading
-from bot.export.reading import GameFile
+from bot.export.reading import GameCharacter, GameFile
 from bot.play import drafts, games
 from bot.play.context import Context, writes
 from bot.play.drafts import Review, Saved
@@ -18,14 +19,16 @@ from bot.play.places import Where
 from bot.play.scope import Scope
 from rules import Refusal, limits
 from rules.text import tidy
-from storage import characters, conditions, ledgers
+from storage import characters, conditions, ledgers, staged_games
 from storage import games as stored_games
 from storage.conditions import CharacterCondition
 from storage.drafts import Purpose
 from storage.ledgers import Cause, Entry
-from storage.records import UNSAVED, Character
+from storage.records import UNSAVED, Character, Game, Stamp
+from storage.transaction import Tx
 
 LARGEST_UPLOAD = 10 * 2**20
+CHARACTERS_AT_ONCE = 10
 
 
 @dataclass(frozen=True)
@@ -67,22 +70,33 @@ async def import_game(context: Context, upload: Upload, where: Where) -> Importe
     """All or nothing."""
     upload.check_size(reading.SMALLER_EXPORT)
     await context.read(lambda scope: games.check_free(scope, where))
-    async with context.heavy_job(context.actor.server_id):
-        found = await asyncio.to_thread(reading.game_file, await upload.download())
-        return await _start_from(context, found, where)
+    actor = context.actor
+    write = partial(context.services.database.write, actor.server_id)
+    async with context.heavy_job(actor.server_id):
+        file = await asyncio.to_thread(reading.game_file, await upload.download())
+        game = await write(partial(_stage_game, file, actor.stamp))
+        try:
+            for first in range(0, len(file.characters), CHARACTERS_AT_ONCE):
+                some = file.characters[first : first + CHARACTERS_AT_ONCE]
+                await write(partial(_stage_characters, game, some, actor.stamp))
+            return Imported(await _start(context, game, where), file)
+        except Exception:
+            await write(lambda tx: staged_games.discard(tx, game.id))
+            raise
 
 
-@writes
-def _start_from(scope: Scope, file: GameFile, where: Where) -> Imported:
-    tx, stamp = scope.tx, scope.actor.stamp
-    link = games.start_in(scope, file.name, where)
-    opening = Entry(link.game.id, stamp, file.bank, Cause.OPENING)
-    game = ledgers.move_bank(tx, stored_games.set_rules(tx, link.game, file.rules), opening)
-    carried: list[CharacterCondition] = []
-    for each in file.characters:
+def _stage_game(file: GameFile, stamp: Stamp, tx: Tx) -> Game:
+    game = stored_games.create(tx, staged_games.NO_SERVER, file.name, stamp.at)
+    opening = Entry(game.id, stamp, file.bank, Cause.OPENING)
+    return ledgers.move_bank(tx, stored_games.set_rules(tx, game, file.rules), opening)
+
+
+def _stage_characters(game: Game, some: Sequence[GameCharacter], stamp: Stamp, tx: Tx) -> None:
+    opening = Entry(game.id, stamp, 0, Cause.OPENING)
+    for each in some:
         held = Character(
             UNSAVED,
-            scope.server_id,
+            game.server_id,
             None,
             each.name,
             each.npc,
@@ -92,6 +106,12 @@ def _start_from(scope: Scope, file: GameFile, where: Where) -> Imported:
         )
         character = characters.add(tx, held)
         ledgers.open_sheet(tx, character, each.sheet, each.willpower, opening)
-        carried += (CharacterCondition(character.id, game.id, stamp, c) for c in each.conditions)
-    conditions.add(tx, *carried)
-    return Imported(replace(link, game=game), file)
+        conditions.add(
+            tx, *(CharacterCondition(character.id, game.id, stamp, c) for c in each.conditions)
+        )
+
+
+@writes
+def _start(scope: Scope, game: Game, where: Where) -> Link:
+    coverage = games.check_free(scope, where)  # again, since reading the file took time
+    return games.begin(scope, staged_games.move_to(scope.tx, game, scope.server_id), coverage)
