@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 FACES = range(1, 11)
+_ALL_FACES = frozenset(FACES)
 
 Faces: TypeAlias = tuple[int, ...]
 Dice: TypeAlias = Callable[[int], Faces]
@@ -41,5 +42,5 @@ class ScriptedDice:
 
 def check_faces(faces: Faces) -> None:
     """Raise `ValueError` unless these are the faces of one or more d10s."""
-    if not faces or not all(face in FACES for face in faces):
+    if not faces or not _ALL_FACES.issuperset(faces):
         raise ValueError(f"expected one or more faces from 1 to 10, got {faces}")

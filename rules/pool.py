@@ -1,6 +1,7 @@
 """A pool: the terms that add up to a number of dice."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 from rules.house import STOCK_SKILLS
@@ -38,12 +39,12 @@ class Pool:
 
     terms: tuple[Term, ...] = ()
 
-    @property
+    @cached_property
     def size(self) -> int:
         """What the terms add up to, which may be below 1."""
         return sum(term.sign * (term.dice or 0) for term in self.terms)
 
-    @property
+    @cached_property
     def is_count(self) -> bool:
         """Whether it is one bare number, with nothing to explain."""
         return self.terms == (Term(self.size),)

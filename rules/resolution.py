@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
 from rules.bands import Band
 from rules.dice import Dice, Faces, check_faces, fair_dice
@@ -76,6 +77,12 @@ class Match:
         return quality_of(self.face)
 
 
+@lru_cache(maxsize=1024)  # a card asks several times
+def _matches_in(faces: Faces) -> tuple[Match, ...]:
+    found = (Match(size, face) for face, size in Counter(faces).items() if size > 1)
+    return tuple(sorted(found, reverse=True))
+
+
 @dataclass(frozen=True)
 class Action:
     """The dice of an action, and what they mean under its house rules."""
@@ -111,8 +118,7 @@ class Action:
     @property
     def matches(self) -> list[Match]:
         """Strongest first."""
-        sizes = Counter(self.faces)
-        return sorted((Match(size, face) for face, size in sizes.items() if size > 1), reverse=True)
+        return list(_matches_in(tuple(sorted(self.faces))))
 
     @property
     def high_matches(self) -> list[Match]:

@@ -231,7 +231,12 @@ rolls = _numbered(
     partial_index("ix_rolls_call", "call_id", where="call_id IS NOT NULL"),
     partial_index("ix_rolls_against", "against_id", where="against_id IS NOT NULL"),
     partial_index("ix_rolls_batch", "batch_id", where="batch_id IS NOT NULL"),
-    partial_index("ix_rolls_complications", "game_id", "id", where="open_complications > 0"),
+    partial_index(
+        "ix_rolls_complications",
+        *("game_id", "id"),
+        *("channel_id", "secret", "open_complications"),  # so that a count reads no row
+        where="open_complications > 0",
+    ),
     partial_index(
         "uq_rolls_turn",
         "call_id",

@@ -46,6 +46,7 @@ def _stakes(stakes: Stakes) -> Document:
     return {"difficulty": stakes.difficulty, "risk": stakes.risk, "consequence": stakes.consequence}
 
 
+@lru_cache(maxsize=256)
 def _pool(pool: Pool | None) -> str | None:
     return str(pool) if pool else None
 

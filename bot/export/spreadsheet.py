@@ -1,6 +1,7 @@
 """Rolls as rows of a CSV file that a spreadsheet opens as it is."""
 
 import re
+from functools import lru_cache
 
 from bot.export.documents import Document
 from storage.records import Roll
@@ -43,7 +44,7 @@ _CONVERTED = re.compile(
 
 def row(roll: Roll, document: Document) -> list[object]:
     """`document` is the roll as the JSON has it."""
-    cells: Document = document | {column: as_text(document[column]) for column in _TEXT}
+    cells: Document = document | {name: as_text(document[name]) for name in _TEXT}
     cells["at"] = cells["at"].replace("T", " ").removesuffix("Z")
     cells["dice"] = " ".join(map(str, roll.result.faces))
     cells["pushes"] = len(cells["pushes"])
@@ -52,6 +53,7 @@ def row(roll: Roll, document: Document) -> list[object]:
     return [cells[column] for column in COLUMNS]
 
 
+@lru_cache(maxsize=256)  # names, ids and outcomes come again and again
 def as_text(text: str | None) -> str | None:
     """An apostrophe keeps a cell from being read as a formula, a number or a date."""
     if text and (not text[0].isalpha() or _CONVERTED.match(text)):

@@ -214,6 +214,7 @@ def _rolls() -> None:
         "UPDATE rolls SET rule_set_id = (SELECT id FROM rule_sets WHERE rules = rolls.rules)"
     )
     op.drop_index("uq_rolls_turn", "rolls")
+    op.drop_index("ix_rolls_complications", "rolls")
     with _altering("rolls") as table:
         table.drop_column("rules")
         table.alter_column("rule_set_id", nullable=False)
@@ -235,6 +236,8 @@ def _rolls() -> None:
         table.create_foreign_key(
             op.f("fk_rolls_against_id"), "rolls", ["against_id"], ["id"], ondelete="SET NULL"
         )
+    counted = ["game_id", "id", "channel_id", "secret", "open_complications"]
+    _index("ix_rolls_complications", "rolls", counted, "open_complications > 0")
     _index("ix_rolls_against", "rolls", ["against_id"], "against_id IS NOT NULL")
     _index("ix_rolls_batch", "rolls", ["batch_id"], "batch_id IS NOT NULL")
     turn = "call_id IS NOT NULL AND NOT voided AND NOT stand_in"
