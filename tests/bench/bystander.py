@@ -108,7 +108,7 @@ async def while_rolling(bot, job):
     )
     times = sorted(roll.seconds * 1000 for roll in rolls)
     figures = statistics.median(times), times[int(len(times) * 0.99)], times[-1]
-    return [f"{took:.1f} s", str(len(rolls)), *(f"{ms:.0f} ms" for ms in figures), str(refused)]
+    return [f"{took:.1f} s", f"{len(rolls):,}", *(f"{ms:.0f} ms" for ms in figures), str(refused)]
 
 
 async def measure():
