@@ -109,6 +109,7 @@ async def exports():
                     f"{bot.megabytes('VmHWM'):.0f} MB",
                 ]
             )
+            await bot.process.stop()  # which lets the other parts of a large zip go out
     table(["Rolls", "Until the first file arrives", "CPU", "Most memory"], *rows)
 
 
