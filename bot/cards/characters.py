@@ -74,7 +74,7 @@ def _what_it_will_do(result: Made) -> str:
     if result.asked_for_npc:
         return (
             "Only a Storyteller has NPCs, so this is an ordinary character of yours: the table "
-            f"can see it, and its rolls give points and complications. It is not active yet: "
+            "can see it, and its rolls give points and complications. It is not active yet: "
             f"type /character use character:{character.name}, or use the character option."
         )
     return (

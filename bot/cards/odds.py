@@ -46,7 +46,7 @@ def _npc_note(asked: Asked, system: System) -> Line:
         return None
     if system is System.ACTION:
         return Footnote("The points are those of a player's roll. An NPC's roll gives none.")
-    unpushed = "" if asked.can_push else " This one has no Willpower to push with."
+    unpushed = "" if asked.has_willpower else " This one has no Willpower to push with."
     return Footnote(f"An NPC's 1s give no complications.{unpushed}")
 
 

@@ -71,6 +71,7 @@ async def import_game(context: Context, upload: Upload, where: Where) -> Importe
     upload.check_size(reading.SMALLER_EXPORT)
     await context.read(lambda scope: games.check_free(scope, where))
     actor = context.actor
+    # Not `context.write`, which a request may use only once. The last step has that one.
     write = partial(context.services.database.write, actor.server_id)
     async with context.heavy_job(actor.server_id):
         file = await asyncio.to_thread(reading.game_file, await upload.download())

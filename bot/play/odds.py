@@ -26,7 +26,7 @@ class Asked:
     """The character whose sheet rated it, if it needed one."""
     rules: HouseRules
     npc: bool
-    can_push: bool
+    has_willpower: bool
 
     @property
     def pool(self) -> Pool:
@@ -48,10 +48,8 @@ def _asked(scope: Scope, request: Request) -> Asked:
         line = request.line(pool_context(scope, request.system, character))
     from_sheet = any(term.name or term.condition for term in line.pool.terms)
     sheet_of = character.name if character and from_sheet else None
-    npc = bool(character and character.npc)
-    return Asked(
-        line, sheet_of, scope.rules, npc, not npc or bool(character and character.willpower)
-    )
+    npc, has_willpower = bool(character and character.npc), bool(character and character.willpower)
+    return Asked(line, sheet_of, scope.rules, npc, has_willpower)
 
 
 async def of_roll(context: Context, request: Request) -> tuple[Asked, list[RollOdds]]:

@@ -77,7 +77,8 @@ def accept(scope: Scope, offer_id: int) -> Accepted:
         raise Refusal("Whoever made this offer can no longer give that character away.")
     was_active = active.here(scope, giver_id)
     offer = offers.close(scope.tx, offer, OfferEnd.ACCEPTED)
-    received = _receive(scope, character)
+    own, joined = _receive(scope, character)
+    received = Received([own], joined)
     lost = bool(was_active and was_active.id == character.id and giver_id != offer.player_id)
     return Accepted(view_of(scope, offer), received, lost, active.here(scope, giver_id))
 
@@ -97,15 +98,17 @@ def take_back(scope: Scope, game_id: int) -> Received:
             "This game holds no character that you played before, or you have taken it already. "
             "A Storyteller can offer you one, with /character give."
         )
-    received = []
+    received, joined = [], None
     for character in theirs:  # on the game's old server, they still have the original
         name = next_name(scope, replace(character, user_id=scope.actor.user_id))
-        received.append(_receive(scope, characters.rename(scope.tx, character, name)))
-    joined = next((each.joined for each in received if each.joined), None)
-    return Received([each.characters[0] for each in received], joined)
+        own, game = _receive(scope, characters.rename(scope.tx, character, name))
+        received.append(own)
+        joined = joined or game
+    return Received(received, joined)
 
 
-def _receive(scope: Scope, character: Character) -> Received:
+def _receive(scope: Scope, character: Character) -> tuple[Character, Game | None]:
+    """Returns it as the actor's own, and the game that it has just joined, if any."""
     own = replace(character, user_id=scope.actor.user_id, former_user_id=None, made_as_npc=False)
     free_name(scope, own, own.name)
     active.lose(scope, character)
@@ -116,7 +119,7 @@ def _receive(scope: Scope, character: Character) -> Received:
     if (arrival := roster.arrive(scope, own)) and arrival.standing is roster.Standing.JOINED:
         own, joined = arrival.character, arrival.game
     active.choose(scope, own)
-    return Received([own], joined)
+    return own, joined
 
 
 def _may_give(scope: Scope, giver_id: int, character: Character) -> bool:

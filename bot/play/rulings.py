@@ -86,7 +86,10 @@ def _settle(scope: Scope, ruled: Ruled, cause: Cause, points: int, willpower: in
         scope.mark_roll(opponent)
     scope.mark(CardKind.CALL, *calls.against(tx, roll.id))
     price = conditions.set_voided(tx, roll.id, voided=roll.voided)
-    held = conditions.of(tx, payer.id, roll.game_id) if payer else []
+    stays = False
+    if price and payer:
+        held = conditions.of(tx, payer.id, roll.game_id)
+        stays = any(key(each.condition.name) == key(price.name) for each in held)
     return replace(
         ruled,
         game=game and ledgers.move_bank(tx, game, replace(entry, amount=points)),
@@ -94,7 +97,7 @@ def _settle(scope: Scope, ruled: Ruled, cause: Cause, points: int, willpower: in
         payer=payer,
         willpower=payer.willpower - before.willpower if payer and before else 0,
         condition=price,
-        condition_stays=any(price and key(c.condition.name) == key(price.name) for c in held),
+        condition_stays=stays,
     )
 
 
