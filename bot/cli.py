@@ -12,8 +12,8 @@ from pathlib import Path
 from bot import settings
 from bot.service import admin, doctor, running
 from bot.settings import StartError
-from storage.check import require_sqlite
 from storage.errors import StorageError
+from storage.upkeep.check import require_sqlite
 
 NO_TOKEN = """\
 Tenfold needs a bot token in DISCORD_TOKEN.

@@ -8,15 +8,16 @@ import discord
 from discord import app_commands
 
 from bot import emojis, registration
-from bot.cards.model import Answer
-from bot.commands import COMMANDS, presses
-from bot.commands.wiring import dispatcher_of
-from bot.play import redrawing
-from bot.play.context import Context
-from bot.play.services import Services
-from bot.replying.dispatcher import Dispatcher
-from bot.replying.invite import invite_link
-from bot.replying.redrawer import BOARD_INTERVAL
+from bot.features import redrawing
+from bot.features.commands import COMMANDS
+from bot.gateway import routing, stored_cards
+from bot.gateway.dispatcher import Dispatcher
+from bot.gateway.invite import invite_link
+from bot.gateway.redrawer import BOARD_INTERVAL
+from bot.gateway.wiring import dispatcher_of
+from bot.request.context import Context
+from bot.request.services import Services
+from bot.ui.model import Answer
 from rules import Refusal
 
 log = logging.getLogger(__name__)
@@ -66,7 +67,9 @@ class Tenfold(discord.AutoShardedClient):
             shard_ids=shard_ids or list(range(shard_count)),
         )
         self.faces: dict[str, str] = {}
-        self.dispatcher = Dispatcher(self, services, self.faces, rate_limit, board_interval)
+        self.dispatcher = Dispatcher(
+            self, services, redrawing.draw, self.faces, rate_limit, board_interval
+        )
         self.tree = _Tree(self)
         for command in COMMANDS:
             self.tree.add_command(command)
@@ -82,7 +85,7 @@ class Tenfold(discord.AutoShardedClient):
             self._uploading = asyncio.create_task(self._upload_faces())
 
     async def _catch_up_boards(self) -> None:
-        for card in await redrawing.live_boards(self.dispatcher.services):
+        for card in await stored_cards.live_boards(self.dispatcher.services):
             if (card.server_id >> 22) % (self.shard_count or 1) in (self.shard_ids or ()):
                 self.dispatcher.redrawer.watch_board(card)
                 self.dispatcher.redrawer.mark(card)
@@ -98,7 +101,7 @@ class Tenfold(discord.AutoShardedClient):
             super().dispatch(event, *args, **kwargs)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        await presses.route(interaction)
+        await routing.route(interaction)
 
     async def close(self) -> None:
         if self._uploading:

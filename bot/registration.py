@@ -10,8 +10,8 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.commands import COMMANDS
-from bot.replying.failures import describe
+from bot.features.commands import COMMANDS
+from bot.gateway.failures import describe
 
 log = logging.getLogger(__name__)
 

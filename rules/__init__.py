@@ -7,20 +7,20 @@
 ('Exceptional success', 4, 1)
 """
 
-from rules.bands import Band
-from rules.conditions import Condition, apply_conditions
+from rules.character.conditions import Condition, apply_conditions
+from rules.character.sheet import Sheet
+from rules.character.talents import Opening, Preference, Talent, openings
 from rules.core_roll import CoreRoll, Outcome, oppose, roll
 from rules.dice import Dice, ScriptedDice, fair_dice
 from rules.errors import Refusal
-from rules.grammar import Line, parse_line, rate
-from rules.house import DEFAULT_RULES, HouseRules
+from rules.house.bands import Band
+from rules.house.settings import DEFAULT_RULES, HouseRules
 from rules.odds import ActionOdds, RollOdds, action_odds, push_odds, roll_odds
 from rules.pool import Pool, Term
 from rules.resolution import Action, Match, Quality, Row, act
-from rules.sheet import Sheet
-from rules.sheet_text import parse_traits
+from rules.sheet_reader.strict import parse_traits
 from rules.stakes import Consequence, Risk, Stakes, System
-from rules.talents import Opening, Preference, Talent, openings
+from rules.syntax.grammar import Line, parse_line, rate
 
 __all__ = [
     "DEFAULT_RULES",

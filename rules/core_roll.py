@@ -8,7 +8,7 @@ from typing import Self
 
 from rules.dice import Dice, Faces, check_faces, fair_dice
 from rules.errors import Refusal
-from rules.house import LARGEST_POOL
+from rules.house.defaults import LARGEST_POOL
 from rules.stakes import STANDARD, Stakes
 
 PUSH_DICE = 3

@@ -8,11 +8,11 @@ from functools import lru_cache
 from math import comb
 
 from rules import limits
-from rules.bands import Band
 from rules.core_roll import LEAST_MARGIN, PUSH_DICE, CoreRoll, Outcome, outcome_of, successes_on
 from rules.dice import FACES
 from rules.errors import Refusal
-from rules.house import DEFAULT_RULES, HouseRules
+from rules.house.bands import Band
+from rules.house.settings import DEFAULT_RULES, HouseRules
 from rules.resolution import (
     HIGH_FACES,
     STRAIN_FACES,

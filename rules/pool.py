@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from rules.house import STOCK_SKILLS
+from rules.house.defaults import STOCK_SKILLS
 
 UNTRAINED = "untrained"
 

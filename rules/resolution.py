@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 
-from rules.bands import Band
 from rules.dice import Dice, Faces, check_faces, fair_dice
-from rules.house import DEFAULT_RULES, HouseRules
+from rules.house.bands import Band
+from rules.house.settings import DEFAULT_RULES, HouseRules
 from rules.text import counted
 
 HIGH_FACES = range(6, 11)

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from rules.errors import Refusal
-from rules.house import HIGHEST_DIFFICULTY
+from rules.house.defaults import HIGHEST_DIFFICULTY
 from rules.text import either
 
 T = TypeVar("T")

@@ -1,6 +1,6 @@
 """The kinds of column that the schema is made of.
 
-Personal data is declared with `user_id` and `typed`. `storage.personal_data` finds it by that.
+Personal data is declared with `user_id` and `typed`. Forgetting finds it by that.
 """
 
 from typing import Any

@@ -3,8 +3,18 @@
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
-from rules import Action, CoreRoll, HouseRules, Opening, Pool, Sheet, Stakes, System, Talent
-from rules import openings as openings_for
+from rules import (
+    Action,
+    CoreRoll,
+    HouseRules,
+    Opening,
+    Pool,
+    Sheet,
+    Stakes,
+    System,
+    Talent,
+    openings,
+)
 
 UNSAVED = 0  # the id of a record that has not been stored yet
 
@@ -183,7 +193,7 @@ class Roll:
         """The Talents that it makes available."""
         if not self.talents or not isinstance(self.result, Action):
             return []
-        return openings_for(self.talents, self.result.high_matches)
+        return openings(self.talents, self.result.high_matches)
 
     @property
     def used_opening(self) -> Opening | None:

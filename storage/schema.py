@@ -338,7 +338,7 @@ scenes = _numbered(
     Index("ix_scenes_channel", "game_id", "channel_id", "id"),
 )
 
-# Changes to many rows that are still under way. See `storage.sweeps`.
+# Changes to many rows that are still under way. See `storage.upkeep.sweeps`.
 sweeps = _numbered(
     "sweeps", Column("server_id", BigInteger), needed("kind", Text), needed("details", Text)
 )

@@ -5,7 +5,7 @@ from hypothesis import settings
 
 pytest.register_assert_rewrite("tests.driver", "tests.loopback")
 
-from storage.migrate import migrate  # noqa: E402
+from storage.upkeep.migrate import migrate  # noqa: E402
 from tests import databases, driver  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

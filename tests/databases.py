@@ -9,9 +9,9 @@ import asyncpg
 import pytest
 from sqlalchemy import make_url, select
 
-from storage.postgres import Postgres
+from storage.engine.postgres import Postgres
+from storage.engine.sqlite import Sqlite
 from storage.schema import channels, interactions, memos, metadata
-from storage.sqlite import Sqlite
 
 POSTGRES = os.environ.get("TENFOLD_TEST_POSTGRES")
 

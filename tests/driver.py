@@ -12,14 +12,14 @@ from dataclasses import dataclass, replace
 import discord
 import simcord
 
-from bot.cards.model import Tone
-from bot.cards.rolled import PUSH_LABEL
 from bot.client import Tenfold
 from bot.demo.transcript import as_text, button_labels
-from bot.play.services import Services
+from bot.features.rolls.cards import PUSH_LABEL
+from bot.request.services import Services
+from bot.ui.model import Tone
 from rules import ScriptedDice
-from storage.check import find_faults
-from storage.migrate import migrate
+from storage.upkeep.check import find_faults
+from storage.upkeep.migrate import migrate
 from tests.databases import contents
 
 VERA = (

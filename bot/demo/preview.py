@@ -16,8 +16,8 @@ from simcord.preview._actions import _Action
 from simcord.preview._pages import _Page
 from simcord.preview._server import PreviewServer
 
-from bot.cards.markup import code, escape
 from bot.demo import typed
+from bot.ui.markup import code, escape
 from rules import Refusal
 
 

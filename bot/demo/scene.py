@@ -1,7 +1,7 @@
 """The demo's opening scene."""
 
-from bot.cards.rolled import PUSH_LABEL
 from bot.demo.server import DemoServer
+from bot.features.rolls.cards import PUSH_LABEL
 
 
 async def play(server: DemoServer) -> None:

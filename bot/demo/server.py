@@ -16,10 +16,10 @@ from bot.client import Tenfold
 from bot.demo.preview import DemoPreview
 from bot.demo.transcript import as_text
 from bot.demo.typed import EXAMPLE
-from bot.play.services import Services
+from bot.request.services import Services
 from rules import Dice, ScriptedDice, fair_dice
-from storage.migrate import migrate
-from storage.sqlite import Sqlite
+from storage.engine.sqlite import Sqlite
+from storage.upkeep.migrate import migrate
 
 
 class DemoServer:

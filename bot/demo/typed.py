@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from discord import AppCommandOptionType as OptionType
 from discord.app_commands import Command, ContextMenu, Group, Parameter
 
-from bot.commands import COMMANDS
+from bot.features.commands import COMMANDS
 from rules import Refusal
 from rules.text import either, key, near_miss
 

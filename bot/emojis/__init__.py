@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import discord
 
-from bot.replying.failures import REFUSED
+from bot.gateway.failures import REFUSED
 
 log = logging.getLogger(__name__)
 

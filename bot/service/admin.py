@@ -6,13 +6,13 @@ from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
 from bot.settings import Settings, StartError
-from storage import backups
-from storage.check import find_faults, refuse_if_damaged, require_sqlite
-from storage.database import Database
-from storage.migrate import is_current, migrate
-from storage.postgres import Postgres
-from storage.sqlite import Sqlite
-from storage.transfer import transfer
+from storage.engine.database import Database
+from storage.engine.postgres import Postgres
+from storage.engine.sqlite import Sqlite
+from storage.upkeep import backups
+from storage.upkeep.check import find_faults, refuse_if_damaged, require_sqlite
+from storage.upkeep.migrate import is_current, migrate
+from storage.upkeep.transfer import transfer
 
 
 @asynccontextmanager

@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from storage import backup_drafts, backups
+from storage.upkeep import backup_drafts, backups
 
 # Release 1.0 wrote each export in such a folder.
 _EXPORT_FOLDER = re.compile(r"tenfold-[a-z0-9_]{8}")

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import aiohttp
 
-from bot.replying.failures import describe
+from bot.gateway.failures import describe
 
 BAD_TOKEN = (
     "Discord refused the token. Choose Reset Token on the Bot page of the developer portal, "

@@ -11,8 +11,8 @@ from typing import Any
 import discord
 
 from bot.client import Tenfold
-from bot.play.services import Services
-from bot.replying.failures import REFUSED
+from bot.gateway.failures import REFUSED
+from bot.request.services import Services
 from bot.service import admin, health, leftovers, logs, scheduled
 from bot.service.reaching_discord import BAD_TOKEN, why_unreachable
 from bot.service.tuning import tune_interpreter

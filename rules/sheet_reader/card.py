@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 
 from rules import limits
-from rules.house import ATTRIBUTES
+from rules.character.traits import is_wordlike
+from rules.house.defaults import ATTRIBUTES
 from rules.sheet_reader.markup import unescaped
 from rules.sheet_reader.names import Names
 from rules.sheet_reader.vocabulary import FIELDS, HEADINGS, RATED, TRAITS, Role
 from rules.text import key
-from rules.traits import is_wordlike
 
 _ATTRIBUTE = rf"(?:{'|'.join(ATTRIBUTES)}) [1-5]"
 _SKILL = rf"[^\d,\n]{{1,{limits.NAME}}} [0-5]"

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from rules.character.traits import HIGHEST_RATING
 from rules.sheet_reader.entries import Entry
 from rules.sheet_reader.tokens import Kind
 from rules.sheet_reader.vocabulary import FIELDS, HEADINGS, PROSE, RATED, TRAITS, UNFINISHED, Role
-from rules.traits import HIGHEST_RATING
 
 _LONGEST_SKILL = 6  # words
 

@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from rules import limits
+from rules.character.sheet import Sheet
+from rules.character.traits import HIGHEST_RATING
 from rules.errors import Refusal
-from rules.house import ATTRIBUTES
-from rules.sheet import Sheet
+from rules.house.defaults import ATTRIBUTES
 from rules.sheet_reader.names import Meaning
 from rules.sheet_reader.reading import Guess, Skipped
 from rules.text import checked_name, key, tidy
-from rules.traits import HIGHEST_RATING
 
 EXAMPLE = "Dexterity 3, Firearms 3"
 

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
+from rules.character.traits import HIGHEST_RATING
 from rules.sheet_reader.vocabulary import HEADINGS, ROLES
-from rules.traits import HIGHEST_RATING
 
 FILLED, EMPTY, BULLET = "●", "○", "·"
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from rules import limits
+from rules.character.sheet import Sheet
+from rules.character.traits import ABBREVIATIONS, STOCK_TRAITS, checked_term_name
 from rules.errors import Refusal
-from rules.house import ATTRIBUTES
-from rules.sheet import Sheet
+from rules.house.defaults import ATTRIBUTES
 from rules.sheet_reader.vocabulary import HEADINGS, OTHER_ATTRIBUTES, ROLES, Role
 from rules.text import either, key, near_miss
-from rules.traits import ABBREVIATIONS, STOCK_TRAITS, checked_term_name
 
 _STOCK = {key(name): name for name in STOCK_TRAITS}
 _ENDINGS = {"s", "es", "ing", "ed", "er", "al", "e", "de", "te", "ve", "y", "ism", "ist", "ic"}

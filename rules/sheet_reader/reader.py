@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from itertools import islice
 
 from rules import limits
+from rules.character.sheet import Sheet
 from rules.errors import Refusal
-from rules.house import ATTRIBUTES
-from rules.sheet import Sheet
+from rules.house.defaults import ATTRIBUTES
 from rules.sheet_reader import glyphs, markup, phrases, rows, tables
 from rules.sheet_reader.card import read_card
 from rules.sheet_reader.entries import entries_of, with_rows_aligned, with_specialties_aside

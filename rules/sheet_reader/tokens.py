@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
+from rules.character.traits import HIGHEST_RATING
 from rules.sheet_reader import glyphs
 from rules.sheet_reader.names import Names
 from rules.sheet_reader.vocabulary import RATED, SPELLED_RATINGS, Role
-from rules.traits import HIGHEST_RATING
 
 
 class Kind(IntEnum):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from rules.character.traits import HIGHEST_RATING, WILLPOWER_WORDS
 from rules.errors import Refusal
 from rules.sheet_reader.entries import Entry
 from rules.sheet_reader.fields import counts_points, field_end, is_prose
@@ -21,7 +22,6 @@ from rules.sheet_reader.vocabulary import (
     Role,
 )
 from rules.text import key
-from rules.traits import HIGHEST_RATING, WILLPOWER_WORDS
 
 _UNREADABLE = "This is not a trait followed by its rating."
 _NOT_A_TRAIT = "This is not an Attribute or a Skill."

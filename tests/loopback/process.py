@@ -5,12 +5,10 @@ import os
 import sys
 from asyncio.subprocess import PIPE, STDOUT
 from contextlib import suppress
-from pathlib import Path
 
 from tests.loopback.discord import until
 from tests.loopback.payloads import TOKEN
-
-ROOT = Path(__file__).parents[2]
+from tests.paths import ROOT
 
 
 class Process:

@@ -1,13 +1,12 @@
 """`make odds`: writes docs/odds.md from the code that answers `/odds table`."""
 
-from pathlib import Path
-
-from bot.cards.odds_tables import action_rows, complication_rows, roll_rows
-from bot.play import odds
+from bot.features.odds.play import action_table, roll_table
+from bot.features.odds.tables import action_rows, complication_rows, roll_rows
 from rules import DEFAULT_RULES, CoreRoll, push_odds
 from rules.odds import percent
+from tests.paths import ROOT
 
-PAGE = Path(__file__).parents[2] / "docs" / "odds.md"
+PAGE = ROOT / "docs" / "odds.md"
 
 INTRO = """\
 # Odds
@@ -31,8 +30,8 @@ def table(title, rows):
 
 
 def page():
-    by_difficulty = odds.roll_table()
-    actions = odds.action_table(DEFAULT_RULES)
+    by_difficulty = roll_table()
+    actions = action_table(DEFAULT_RULES)
     pools, strained = actions.pools, actions.strained
     pushes = ([str(n), percent(push_odds(CoreRoll((2,), n))[1])] for n in range(1, 7))
     parts = [

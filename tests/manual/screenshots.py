@@ -8,12 +8,13 @@ import random
 import sys
 from pathlib import Path
 
-from bot.cards.help import Topic
 from bot.demo import scene
 from bot.demo.server import demo_server
+from bot.features.help.cards import Topic
 from tests import browser
+from tests.paths import ROOT
 
-IMAGES = Path(__file__).parents[2] / "docs" / "images"
+IMAGES = ROOT / "docs" / "images"
 
 # Each picture in the manual is of the first card that holds these words.
 MANUAL = {

@@ -4,9 +4,9 @@ import re
 
 from discord.app_commands import Command, Group
 
-from bot.cards.help import Topic
-from bot.commands import COMMANDS
 from bot.demo import typed
+from bot.features.commands import COMMANDS
+from bot.features.help.cards import Topic
 from rules import Refusal
 from tests.databases import contents, put_back
 from tests.driver import is_refusal

@@ -2,16 +2,16 @@
 
 import doctest
 import re
-from pathlib import Path
 
 from discord.app_commands import Group
 
-from bot.commands import COMMANDS
+from bot.features.commands import COMMANDS
 from rules import DEFAULT_RULES
-from rules.house import ATTRIBUTES, SETTINGS, STOCK_SKILLS
+from rules.house.defaults import ATTRIBUTES, STOCK_SKILLS
+from rules.house.settings import SETTINGS
 from tests.manual import odds
+from tests.paths import ROOT
 
-ROOT = Path(__file__).parents[2]
 PAGES = {
     path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))
 }

@@ -7,7 +7,7 @@ from contextlib import closing
 from tests.databases import sqlite_only
 from tests.loopback.discord import card_of, until
 from tests.process.conftest import ANN, SAM
-from tests.storage.test_migrations import FIXTURES
+from tests.storage.upkeep.test_migrations import FIXTURES
 
 pytestmark = sqlite_only
 

@@ -14,13 +14,13 @@ from discord.http import Route
 from bot import emojis
 from bot.service import doctor
 from bot.service.doctor import application
-from storage import backups
+from storage.upkeep import backups
 from tests.databases import needs_postgres
 from tests.loopback.application import install
 from tests.loopback.discord import until
 from tests.loopback.payloads import TOKEN
 from tests.process.conftest import ANN
-from tests.storage.test_migrations import FIXTURES
+from tests.storage.upkeep.test_migrations import FIXTURES
 
 
 def failures(report):

@@ -8,7 +8,7 @@ import pytest
 from tests.databases import connect, contents, needs_postgres
 from tests.loopback.discord import Discord, card_of
 from tests.process.conftest import ANN, SAM
-from tests.storage.test_migrations import FIXTURES
+from tests.storage.upkeep.test_migrations import FIXTURES
 
 
 @pytest.fixture

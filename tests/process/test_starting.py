@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import text
 
 from bot.service.running import pause_before_connecting
-from storage import backups
+from storage.upkeep import backups
 from tests.certificates import self_signed
 from tests.databases import sqlite_only
 from tests.loopback.discord import until

@@ -12,8 +12,8 @@ import discord
 from discord import app_commands
 
 from bot import emojis, registration
-from bot.replying.failures import REFUSED
-from bot.replying.invite import PERMISSIONS, SCOPES
+from bot.gateway.failures import REFUSED
+from bot.gateway.invite import PERMISSIONS, SCOPES
 from bot.service.doctor.findings import Finding, failed, passed, skipped
 from bot.service.reaching_discord import BAD_TOKEN, why_unreachable
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from bot.service.doctor.findings import Finding, failed, passed, skipped
 from bot.service.reaching_discord import NO_CERTIFICATES, has_certificates
 from bot.settings import Settings
-from storage import backups
-from storage.check import require_sqlite, revision_of_file
+from storage.engine.postgres import Postgres
 from storage.errors import StorageError
-from storage.migrate import is_latest, revision_of
-from storage.postgres import Postgres
+from storage.upkeep import backups
+from storage.upkeep.check import require_sqlite, revision_of_file
+from storage.upkeep.migrate import is_latest, revision_of
 
 _LEAST_FREE = 20 * 10**6
 _OLDEST_BACKUP = timedelta(days=2)

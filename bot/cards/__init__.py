@@ -1,1 +1,0 @@
-"""Results become messages. These are plain values: `bot.replying` sends them."""

@@ -1,1 +1,0 @@
-"""The export formats, which docs/data.md describes. They may grow, but not change."""

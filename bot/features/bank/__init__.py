@@ -1,0 +1,1 @@
+"""The Storyteller's points."""

@@ -1,0 +1,93 @@
+"""The Storyteller's bank."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.features.games.coverage import Where
+from bot.features.games.play import start_game
+from bot.features.rolls import views
+from bot.features.rolls.views import RollView
+from bot.request import roll_lookup, visibility
+from bot.request.context import reads, writes
+from bot.request.refusals import check_amount, not_storyteller
+from bot.request.scope import Scope
+from rules import Refusal
+from rules.text import checked_note, counted
+from storage.queries import events, ledgers, rolls
+from storage.queries.events import Event, EventKind
+from storage.queries.ledgers import Cause, Entry
+from storage.records import Balances, Game
+
+ENTRIES_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One page of the bank's entries, newest first."""
+
+    game: Game
+    entries: Sequence[Entry]
+    first: bool
+    earlier: int | None
+    """What the entries before these sum to, if there are any."""
+
+
+@dataclass(frozen=True)
+class Banked:
+    views: Sequence[RollView]
+    game: Game
+    started: bool
+
+
+@reads
+def show(scope: Scope, before: int | None = None) -> Statement:
+    game = scope.game_here()
+    found = ledgers.latest_in_bank(scope.tx, game.id, ENTRIES_SHOWN + 1, before)
+    shown = [visibility.entry_as_seen(scope, entry) for entry in found[:ENTRIES_SHOWN]]
+    earlier = None
+    if len(found) > len(shown):
+        earlier = game.bank - ledgers.banked_since(scope.tx, game.id, shown[-1].id)
+    return Statement(game, shown, not before, earlier)
+
+
+@writes
+def spend_points(scope: Scope, amount: int, reason: str | None) -> tuple[Game, Entry]:
+    game = scope.own_game_here()
+    check_amount(amount)
+    if amount > game.bank:
+        holds = counted(game.bank, "point")
+        raise Refusal(f"The bank holds {holds}, so you cannot spend {amount}.")
+    entry = scope.entry(-amount, Cause.SPEND, checked_note(reason, "A reason"))
+    spent = Event(game.id, entry.stamp, EventKind.ESCALATION, amount=amount, text=entry.reason)
+    events.add(scope.tx, spent)
+    return ledgers.move_bank(scope.tx, game, entry), entry
+
+
+@writes
+def add(scope: Scope, amount: int, reason: str | None) -> tuple[Game, Entry]:
+    check_amount(amount)
+    entry = scope.entry(amount, Cause.ADD, checked_note(reason, "A reason"))
+    return ledgers.move_bank(scope.tx, scope.own_game_here(), entry), entry
+
+
+@writes
+def bank_roll(scope: Scope, roll_id: int) -> Banked:
+    """Bank a card's rolls that were made outside any game, starting one if need be."""
+    roll = roll_lookup.by_id(scope, roll_id)
+    on_card = rolls.on_card_with(scope.tx, roll) if roll else []
+    points = sum(each.points for each in on_card)
+    if roll is None or roll.stamp.channel_id != scope.actor.channel_id or not points:
+        raise Refusal("That roll is no longer stored, so it cannot be banked.")
+    if roll.game_id:
+        raise Refusal("This roll's points have been banked already.", "/bank show")
+    if scope.game and not scope.storyteller:
+        raise not_storyteller(scope.game)
+    game = scope.game or start_game(scope, None, Where.HERE).game
+    after = Balances(game.bank + points)
+    on_card = [replace(each, game_id=game.id, balances=after) for each in on_card]
+    for each in on_card:
+        rolls.save(scope.tx, each)
+        entry = replace(scope.entry(each.points, Cause.ROLL), roll_id=each.id)
+        game = ledgers.move_bank(scope.tx, game, entry)
+    scope.mark_roll(roll)
+    return Banked([views.of_roll(scope, each) for each in on_card], game, scope.game is None)

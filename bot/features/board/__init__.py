@@ -1,0 +1,1 @@
+"""The message that keeps showing where a game stands."""

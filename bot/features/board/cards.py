@@ -1,0 +1,78 @@
+"""The board, and the forms behind its buttons."""
+
+from bot.features.board.play import BoardView
+from bot.features.history.play import Complications
+from bot.features.overview.cards import member_line, open_things
+from bot.ui import notices, paging, phrases
+from bot.ui.markup import aside, escape, heading, shortened
+from bot.ui.model import Button, Card, Field, Form, Menu, Option, Style, Tone
+from bot.ui.presses import Press
+from rules import Refusal, limits
+from rules.text import counted
+from storage.records import Game
+
+
+def board_card(view: BoardView) -> Card:
+    standing, board_id = view.standing, view.card.id
+    if standing is None:
+        return Card(
+            ["This board is no longer in use, and can be unpinned."], Tone.MUTED, ref=view.card
+        )
+    # It must stay one message, which in plain text holds 2,000 characters.
+    room = 700 if standing.game.rules.cards == "plain" else 1800
+    roster = shortened(list(map(member_line, standing.roster)), room)
+    lines = [
+        f"**{escape(standing.game.name)}**",
+        heading(f"Bank: {standing.game.bank}"),
+        *(roster or [aside("No character has joined yet.")]),
+        *open_things(standing, room),
+    ]
+    buttons = [
+        Button("Spend", Press.SPEND.id(board_id), Style.QUIET),
+        Button("Complication", Press.COMPLICATION.id(board_id), Style.QUIET),
+        Button("My turn", Press.MY_TURN.id(board_id)),
+    ]
+    return Card(lines, Tone.PRESSURE, buttons, ref=view.card, updated_at=view.now)
+
+
+def spend_form(game: Game, board_id: int) -> Form | Card:
+    holds = f"The bank holds {counted(game.bank, 'point')}"
+    if game.bank < 1:
+        return notices.refusal(Refusal(f"{holds}, so there is nothing to spend."))
+    fields = [
+        Field("amount", "Points to spend", value="1", max_length=4, description=f"{holds}."),
+        Field("reason", "What happens", "The river rises", required=False, max_length=limits.NOTE),
+    ]
+    return Form("Spend from the bank", Press.SPEND_FORM.id(board_id), fields)
+
+
+def _what_happens() -> Field:
+    return Field("text", "What happens", "The gun jams", max_length=limits.NOTE)
+
+
+def complication_form(board_id: int, roll_id: int) -> Form:
+    press = Press.COMPLICATION_FORM.id(board_id, roll_id)
+    return Form(f"A complication from roll #{roll_id}", press, [_what_happens()])
+
+
+def which_complication(found: Complications, board_id: int) -> Form | Card:
+    """The form, or first a list of rolls if there are too many for it."""
+    if found.more:
+        return complication_choices(found, board_id)
+    labels = {str(roll.id): phrases.roll_label(roll) for roll in found.rolls}
+    # A secret roll is never the default, since its complication would be private.
+    latest = next((str(roll.id) for roll in found.rolls if not roll.secret), None)
+    fields = [Field("roll", "From which roll?", value=latest, choices=labels), _what_happens()]
+    return Form("Bring in a complication", Press.COMPLICATION_FORM.id(board_id, 0), fields)
+
+
+def complication_choices(found: Complications, board_id: int) -> Card:
+    options = [
+        Option(phrases.roll_label(roll), Press.COMPLICATION_CHOICE.id(board_id, roll.id))
+        for roll in found.rolls
+    ]
+    buttons = paging.newest_and_older(
+        None if found.first else Press.COMPLICATION_CHOICES.id(board_id, None),
+        Press.COMPLICATION_CHOICES.id(board_id, found.rolls[-1].id) if found.more else None,
+    )
+    return notices.choice("Which roll's 1 do you use?", Menu("Choose a roll", options), buttons)

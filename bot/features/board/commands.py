@@ -1,0 +1,62 @@
+"""`/game board`, and the board's buttons and forms."""
+
+from bot.features.bank.cards import bank_changed
+from bot.features.bank.play import spend_points
+from bot.features.board import cards, play
+from bot.features.games.commands import game_group
+from bot.features.overview.cards import turn_card
+from bot.features.rulings.cards import complication_card
+from bot.features.rulings.play import bring_in_complication
+from bot.gateway import routing
+from bot.gateway.wiring import command
+from bot.request.context import Context
+from bot.ui.model import MOST_CHOICES, Answer, Reply
+from bot.ui.presses import Press
+from storage.queries.message_links import CardKind
+
+
+@routing.on(Press.SPEND, CardKind.BOARD)
+async def open_spend(context: Context, board_id: int) -> Answer:
+    return cards.spend_form(await play.check_storyteller(context, board_id), board_id)
+
+
+@routing.on(Press.SPEND_FORM, CardKind.BOARD)
+async def spend(context: Context, board_id: int, amount: str = "", reason: str = "") -> Answer:
+    await play.check_storyteller(context, board_id)
+    points = routing.whole_number(amount, "The amount") or 0
+    return bank_changed(*await spend_points(context, points, reason))
+
+
+@routing.on(Press.COMPLICATION, CardKind.BOARD)
+async def open_complication(context: Context, board_id: int) -> Answer:
+    found = await play.complications(context, board_id, None, MOST_CHOICES)
+    return cards.which_complication(found, board_id)
+
+
+@routing.on(Press.COMPLICATION_CHOICES)
+async def turn_page(context: Context, board_id: int, before: int) -> Answer:
+    found = await play.complications(context, board_id, before or None, MOST_CHOICES)
+    return Reply(update=cards.complication_choices(found, board_id))
+
+
+@routing.on(Press.COMPLICATION_CHOICE)
+async def complication_chosen(context: Context, board_id: int, roll_id: int) -> Answer:
+    await play.check_storyteller(context, board_id)
+    return cards.complication_form(board_id, roll_id)
+
+
+@routing.on(Press.COMPLICATION_FORM, CardKind.BOARD)
+async def complication(
+    context: Context, _board_id: int, roll_id: int, text: str = "", roll: str = ""
+) -> Answer:
+    return complication_card(await bring_in_complication(context, roll or str(roll_id), text))
+
+
+@routing.on(Press.MY_TURN, CardKind.BOARD)
+async def my_turn(context: Context, board_id: int) -> Answer:
+    return turn_card(await play.my_turn(context, board_id))
+
+
+@command(game_group, "Storyteller: post a summary of the game that keeps itself current")
+async def board(context: Context) -> Answer:
+    return Reply([cards.board_card(await play.post(context))], needs_edits=True)

@@ -1,0 +1,75 @@
+"""The board: one message that keeps showing where a game stands."""
+
+from dataclasses import dataclass, replace
+
+from bot.features.history.play import Complications, open_complications
+from bot.features.overview.play import Standing, Turn, standing_of, turn_of
+from bot.request import visibility
+from bot.request.context import reads, writes
+from bot.request.scope import Scope, ServerScope
+from rules import Refusal
+from storage.queries import boards
+from storage.queries.boards import Board
+from storage.queries.message_links import CardKind, CardRef
+from storage.records import Game
+
+
+@dataclass(frozen=True)
+class BoardView:
+    card: CardRef
+    standing: Standing | None
+    """None once it has been retired."""
+    now: int
+
+
+def view_of_board(scope: ServerScope, board: Board) -> BoardView:
+    """Nothing secret, no NPC, and no text from another channel."""
+    card, game = scope.card(CardKind.BOARD, board.id), scope.game_by_id(board.game_id)
+    if board.retired or game is None:
+        return BoardView(card, None, scope.now)
+    standing = standing_of(scope, game)
+    calls = [
+        waiting
+        if waiting.call.stamp.channel_id == board.channel_id
+        else replace(waiting, call=visibility.call_without_text(waiting.call))
+        for waiting in standing.calls
+    ]
+    return BoardView(card, replace(standing, calls=calls), scope.now)
+
+
+@writes
+def post(scope: Scope) -> BoardView:
+    """A game has one board, so this retires the old."""
+    game = scope.own_game_here()
+    scope.mark(CardKind.BOARD, *boards.retire_in(scope.tx, game.id))
+    return view_of_board(scope, boards.add(scope.tx, game.id, scope.actor.channel_id))
+
+
+@reads
+def check_storyteller(scope: Scope, board_id: int) -> Game:
+    """Refuse unless the board is the present one of a game here that the actor runs."""
+    _check_live(scope, board_id)
+    return scope.own_game_here()
+
+
+@reads
+def complications(scope: Scope, board_id: int, before: int | None, most: int) -> Complications:
+    """One menu's worth of the open 1s."""
+    _check_live(scope, board_id)
+    scope.own_game_here()
+    found = open_complications(scope, before, most)
+    if not found.rolls:
+        raise Refusal("There is no open complication. Each 1 on a player's /roll gives you one.")
+    return found
+
+
+@reads
+def my_turn(scope: Scope, board_id: int) -> Turn:
+    _check_live(scope, board_id)
+    return turn_of(scope)
+
+
+def _check_live(scope: Scope, board_id: int) -> None:
+    board = boards.get(scope.tx, board_id)
+    if board is None or board.retired or board.game_id != scope.game_id:
+        raise Refusal("This board is no longer in use. A Storyteller posts one with /game board.")

@@ -1,0 +1,1 @@
+"""Calls for a roll, and proposals."""

@@ -1,0 +1,152 @@
+"""A call's card: the stakes first, and then the answers."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.features.calls.play import CallView, Edited
+from bot.features.closing.still_open import WHY_CLOSED
+from bot.features.rolls.cards import against_line
+from bot.features.roster.cards import arrival_announcements
+from bot.features.roster.play import Arrival
+from bot.ui import phrases
+from bot.ui.markup import clip, dotted, escape, heading, shortened, user
+from bot.ui.model import Button, Card, Footnote, Line, Reply, Style, Tone
+from bot.ui.presses import Press
+from rules import CoreRoll, Stakes, System
+from rules.house.defaults import DICE_PER_HELPER
+from rules.stakes import STANDARD
+from rules.text import counted
+from storage.records import Call, Roll
+
+
+def call_title(call: Call) -> str:
+    """Not markdown."""
+    return call.intent or ("A roll" if call.system is System.ROLL else "An action")
+
+
+def call_label(call: Call) -> str:
+    """Not markdown. It starts with the call's number, so it works when it is pasted."""
+    return clip(
+        dotted(f"Call {call.id}", call_title(call), phrases.pool(call.pool) if call.pool else None),
+        100,
+    )
+
+
+def opening_line(call: Call) -> str:
+    if call.proposed:
+        return f"{user(call.player_id)} proposes an action"
+    whom = user(call.player_id) if call.player_id else "everyone"
+    return f"{user(call.stamp.user_id)} asks {whom} to roll"
+
+
+def _stakes(view: CallView) -> str:
+    call = view.call
+    if call.system is System.ACTION:
+        return phrases.stakes(call.stakes)
+    if view.opposed and isinstance(view.opposed.roll.result, CoreRoll):
+        return f"Difficulty {view.opposed.roll.result.difficulty_to_oppose}"
+    return phrases.stakes(Stakes(call.stakes.difficulty or STANDARD))
+
+
+def _terms(view: CallView) -> Iterator[Line]:
+    call = view.call
+    yield heading(escape(call_title(call)))
+    pool = escape(clip(phrases.pool(call.pool), 350)) if call.pool else "A pool of your choice"
+    yield dotted(pool, _stakes(view))
+    if view.opposed:
+        yield against_line(view.opposed)
+    if call.price:
+        yield f"**The price:** {escape(call.price)}"
+
+
+def call_card(view: CallView) -> Card:
+    call, buttons = view.call, list(_buttons(view))
+    best_first = sorted(view.answers, key=_rank, reverse=True)
+    lines = [
+        opening_line(call),
+        *_terms(view),
+        phrases.helped_by(view.helpers),
+        *shortened([_answer(view, roll) for roll in best_first], 2800),
+        _hint(view),
+    ]
+    ping = None if call.proposed else call.player_id
+    tone = Tone.MUTED if call.closed else Tone.NEUTRAL
+    return Card(lines, tone, buttons, ping=ping, ref=view.card)
+
+
+def _answer(view: CallView, roll: Roll) -> str:
+    stakes, remark = phrases.stakes_of(roll), ""
+    if roll.amended:
+        remark = f" (amended to {stakes.lower()})"
+    elif stakes != _stakes(view):
+        remark = f" (rolled at {stakes.lower()})"
+    return f"**{phrases.roller(roll)}**: {phrases.graded(roll)}{remark}"
+
+
+def _rank(roll: Roll) -> int:
+    return roll.result.margin if isinstance(roll.result, CoreRoll) else roll.result.highest
+
+
+def _can_be_helped(view: CallView) -> bool:
+    return bool(view.call.player_id and view.call.system is System.ACTION and not view.is_answered)
+
+
+def _hint(view: CallView) -> Footnote | None:
+    if view.call.closed:
+        return Footnote(f"This call is closed. {WHY_CLOSED[view.call.closed]}")
+    hints = ["A Storyteller sets the stakes by pressing Edit."] * view.call.awaits_stakes
+    if _can_be_helped(view):
+        hints.append(f"Each helper adds {counted(DICE_PER_HELPER, 'die', 'dice')}.")
+    return Footnote(" ".join(hints)) if hints else None
+
+
+def _roll_buttons(call: Call) -> Iterator[Button]:
+    yield Button("Roll", Press.ANSWER.id(call.id, call.version))
+    if call.pool:
+        yield Button("Adjust", Press.ADJUST.id(call.id, call.version), Style.QUIET)
+
+
+def _buttons(view: CallView) -> Iterator[Button]:
+    call = view.call
+    if call.closed:
+        return
+    if not (call.awaits_stakes or view.is_answered or (view.opposed and view.opposed.roll.voided)):
+        yield from _roll_buttons(call)
+    if _can_be_helped(view):
+        yield Button("Help", Press.HELP.id(call.id), Style.QUIET)
+    style = Style.MAIN if call.awaits_stakes else Style.QUIET
+    yield Button("Edit", Press.EDIT_CALL.id(call.id), style)
+
+
+def helped(view: CallView, arrival: Arrival | None) -> Reply:
+    return Reply(arrival_announcements(arrival), update=call_card(view))
+
+
+def stakes_changed(view: CallView, typed: str | None) -> Card:
+    lines = [
+        "This call has just been changed, so nothing was rolled yet. It now says:",
+        *_terms(view),
+        f"You had written: {escape(clip(typed, 300))}" if typed else None,
+    ]
+    return Card(lines, Tone.MIXED, list(_roll_buttons(view.call)), private=True)
+
+
+def edited(result: Edited, editor_id: int) -> Reply:
+    """An edit goes unnoticed, so it is also said aloud."""
+    call, view = result.view.call, result.view
+    first_stakes = result.before.awaits_stakes and not call.awaits_stakes
+    verb = "sets the stakes of" if first_stakes else "changes"
+    price = f"The price: {escape(call.price)}" if call.price else None
+    pool = escape(clip(phrases.pool(call.pool), 200)) if call.pool else None
+    lines = [
+        f"{user(editor_id)} {verb} **{escape(call_title(call))}**.",
+        dotted(pool, _stakes(view), price) or None,
+    ]
+    ping = call.player_id if call.player_id != editor_id and not view.is_answered else None
+    return Reply([Card(lines, None, ping=ping)], update=replace(call_card(view), ping=None))
+
+
+def withdrawn(call: Call, user_id: int) -> Card:
+    what = "the proposal" if call.proposed else "the call"
+    which = f" **{escape(call.intent)}**" if call.intent else f" number {call.id}"
+    return Card([f"{user(user_id)} withdraws {what}{which}."], None)

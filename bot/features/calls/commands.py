@@ -1,0 +1,155 @@
+"""`/call`, and the buttons and forms of a call's card."""
+
+import discord
+from discord.app_commands import Group, Namespace, autocomplete, choices, describe
+
+from bot.features import options, suggestions
+from bot.features.calls import answering, cards, forms, play
+from bot.features.calls.answering import Question, StakesChanged
+from bot.features.options import Choices, ConsequenceOption, RiskOption, hints, suggests
+from bot.features.rolls.cards import roll_reply
+from bot.features.rolls.play import Request
+from bot.gateway import routing
+from bot.gateway.wiring import SERVERS, command
+from bot.request.context import Context
+from bot.ui.model import Answer, Reply
+from bot.ui.presses import Press
+from rules import Refusal, Stakes, System
+from storage.queries.message_links import CardKind
+
+group = Group(name="call", description="Agree on a roll before the dice fall", **SERVERS)
+
+_PLAYER = "Ask only this player, and ping them. Default: everyone"
+_ROLL_OPTIONS = frozenset({"difficulty", "intent", "player", "against"})
+_ACTION_OPTIONS = frozenset({"risk", "consequence", "intent", "price", "player"})
+
+
+async def _call(context: Context, request: Request, player: discord.User | None) -> Answer:
+    if player and player.bot:
+        raise Refusal("A bot cannot answer a call. Choose a person.")
+    return cards.call_card(await play.call(context, request, player.id if player else None))
+
+
+@command(group, "Storyteller: ask for a Core Roll, which players answer with one tap")
+@describe(
+    **hints("difficulty", "intent", "against"),
+    pool="What to roll, such as: wits + awareness",
+    player=_PLAYER,
+)
+@choices(difficulty=options.DIFFICULTY_CHOICES)
+@autocomplete(pool=options.called_pools(System.ROLL), against=options.rolls_to_oppose)
+async def roll(
+    context: Context,
+    pool: str,
+    difficulty: int | None = None,
+    intent: str | None = None,
+    player: discord.User | None = None,
+    against: str | None = None,
+) -> Answer:
+    request = Request(
+        System.ROLL, pool, Stakes(difficulty), intent, against=against, options=_ROLL_OPTIONS
+    )
+    return await _call(context, request, player)
+
+
+@command(group, "Storyteller: state the stakes of an action, and ask for its roll")
+@describe(
+    **hints("risk", "consequence", "intent", "price"),
+    pool="What to roll. Default: the player chooses",
+    player=_PLAYER,
+)
+@autocomplete(pool=options.called_pools(System.ACTION))
+async def action(
+    context: Context,
+    risk: RiskOption,
+    consequence: ConsequenceOption,
+    pool: str = "",
+    intent: str | None = None,
+    price: str | None = None,
+    player: discord.User | None = None,
+) -> Answer:
+    stakes = Stakes(None, risk, consequence)
+    request = Request(System.ACTION, pool, stakes, intent, price, options=_ACTION_OPTIONS)
+    return await _call(context, request, player)
+
+
+@command(group, "Say what you want to try, so that a Storyteller can set the stakes")
+@describe(intent="What you want to try", pool="What you would roll. You can also choose that later")
+@autocomplete(pool=options.pools(None))
+async def propose(context: Context, intent: str, pool: str = "") -> Answer:
+    request = Request(System.ACTION, pool, intent=intent, options=frozenset({"intent"}))
+    return cards.call_card(await play.propose(context, request))
+
+
+@suggests
+async def open_calls(context: Context, typed: str, _others: Namespace) -> Choices:
+    found = await suggestions.open_calls(context)
+    return options.numbered({call.id: cards.call_label(call) for call in found}, typed)
+
+
+@command(group, "Close a call, or a proposal of your own")
+@describe(call="Which one. Default: the latest here")
+@autocomplete(call=open_calls)
+async def withdraw(context: Context, call: str | None = None) -> Answer:
+    return cards.withdrawn(await play.withdraw(context, call), context.actor.user_id)
+
+
+@routing.on(Press.ANSWER, CardKind.CALL)
+@routing.on(Press.ANSWER_FORM, CardKind.CALL)
+async def answer(
+    context: Context,
+    call_id: int,
+    version: int = 0,
+    character_id: int = 0,
+    pool: str | None = None,
+    character: str = "",
+) -> Answer:
+    character_id = routing.whole_number(character, "The character") or character_id
+    result = await answering.answer(context, call_id, version, pool, character_id)
+    if isinstance(result, StakesChanged):
+        return cards.stakes_changed(result.view, pool)
+    return forms.answer(result, version) if isinstance(result, Question) else roll_reply(result)
+
+
+@routing.on(Press.ADJUST, CardKind.CALL)
+async def adjust(context: Context, call_id: int, version: int) -> Answer:
+    return forms.answer(await answering.question(context, call_id), version)
+
+
+@routing.on(Press.ADJUST_PAGE)
+async def turn_page(context: Context, call_id: int, version: int, page: int) -> Answer:
+    question = await answering.question(context, call_id)
+    return Reply(update=forms.which_character(question, version, page))
+
+
+@routing.on(Press.ADJUST_AS)
+async def adjust_as(context: Context, call_id: int, version: int, character_id: int) -> Answer:
+    question = await answering.question(context, call_id)
+    return forms.answer_as(question.call, version, character_id, [])
+
+
+@routing.on(Press.HELP, CardKind.CALL)
+async def help_with(context: Context, call_id: int) -> Answer:
+    return cards.helped(*await answering.help_with(context, call_id))
+
+
+@routing.on(Press.EDIT_CALL, CardKind.CALL)
+async def edit(context: Context, call_id: int) -> Answer:
+    return forms.edit(*await play.to_edit(context, call_id))
+
+
+@routing.on(Press.CALL_FORM, CardKind.CALL)
+async def edited(
+    context: Context,
+    call_id: int,
+    version: int,
+    difficulty: str = "",
+    risk: str = "",
+    consequence: str = "",
+    price: str = "",
+    pool: str = "",
+    intent: str = "",
+) -> Answer:
+    stakes = options.stakes_from_form(difficulty, risk, consequence)
+    form = Request(System.ACTION, pool, stakes, intent, price)
+    return cards.edited(await play.edit(context, call_id, version, form), context.actor.user_id)

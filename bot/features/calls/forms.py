@@ -1,0 +1,89 @@
+"""The forms that answer a call, and the one that edits it."""
+
+from functools import partial
+
+from bot.features.calls.answering import Question
+from bot.ui import notices, paging
+from bot.ui.model import MOST_CHOICES, Card, Field, Form, Menu, Option
+from bot.ui.presses import Press
+from rules import Consequence, Risk, Stakes, System, limits
+from rules.house.defaults import HIGHEST_DIFFICULTY
+from rules.stakes import STANDARD
+from storage.records import Call
+
+_POOL_HINT = "4, or dex + athletics + 1 rope"
+
+
+def _pool(call: Call, label: str, *, required: bool) -> Field:
+    written = str(call.pool)[: limits.SHEET_TEXT] if call.pool else None
+    return Field("pool", label, _POOL_HINT, written, required)
+
+
+def _choices(question: Question) -> dict[int, str]:
+    alone = {0: "As myself"} if question.may_answer_alone else {}
+    return alone | {character.id: label for label, character in question.characters.items()}
+
+
+def answer(question: Question, version: int) -> Form | Card:
+    """The form, or first a list of characters if there are too many for it."""
+    choices = {str(number): label for number, label in _choices(question).items()}
+    if len(choices) > MOST_CHOICES:
+        return which_character(question, version, 0)
+    who = Field(
+        "character",
+        "Who rolls?",
+        value=next(iter(choices)) if len(choices) == 1 else None,
+        choices=choices,
+    )
+    return answer_as(question.call, version, 0, [who] if question.characters else [])
+
+
+def which_character(question: Question, version: int, number: int) -> Card:
+    call_id, choices = question.call.id, _choices(question)
+    options = [
+        Option(label, Press.ADJUST_AS.id(call_id, version, n)) for n, label in choices.items()
+    ]
+    turn = partial(Press.ADJUST_PAGE.id, call_id, version)
+    page = paging.page_of(list(choices.values()), number, 10_000, turn, MOST_CHOICES)
+    menu = Menu("Choose a character", options[page.shown])
+    return notices.choice("Who answers this call?", menu, page.buttons)
+
+
+def answer_as(call: Call, version: int, character_id: int, first: list[Field]) -> Form:
+    press = Press.ANSWER_FORM.id(call.id, version, character_id)
+    return Form("What do you roll?", press, [*first, _pool(call, "The pool", required=True)])
+
+
+def stakes_fields(system: System, stakes: Stakes, *, required: bool) -> list[Field]:
+    if system is System.ROLL:
+        numbers = {str(n): str(n) for n in range(1, HIGHEST_DIFFICULTY + 1)}
+        value = str(stakes.difficulty) if stakes.difficulty else None
+        return [Field("difficulty", "Difficulty", value=value, required=required, choices=numbers)]
+    risks, consequences = ({each.value: each.title() for each in k} for k in (Risk, Consequence))
+    return [
+        Field("risk", "Risk", value=stakes.risk, required=required, choices=risks),
+        Field(
+            "consequence",
+            "Consequence",
+            value=stakes.consequence,
+            required=required,
+            choices=consequences,
+        ),
+    ]
+
+
+def edit(call: Call, as_storyteller: bool) -> Form:
+    is_roll, fields = call.system is System.ROLL, []
+    if as_storyteller:
+        # Left empty, an opposed call keeps the other roll's successes as its difficulty.
+        unstated = is_roll and not (call.stakes.difficulty or call.against_id)
+        stakes = Stakes(STANDARD) if unstated else call.stakes
+        fields = stakes_fields(call.system, stakes, required=not call.against_id)
+    if as_storyteller and not is_roll:
+        hint = "What a poor result costs, such as: a wound"
+        fields.append(Field("price", "Price", hint, call.price, False, max_length=limits.NOTE))
+    fields += [
+        _pool(call, "Pool", required=is_roll),
+        Field("intent", "Intent", None, call.intent, call.proposed, max_length=limits.NOTE),
+    ]
+    return Form("Edit the call", Press.CALL_FORM.id(call.id, call.version), fields)

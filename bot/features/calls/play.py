@@ -1,0 +1,226 @@
+"""Calling for a roll, proposing one, and changing or withdrawing either."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.features.closing.still_open import WHY_CLOSED
+from bot.features.rolls.play import Request, opposed_by
+from bot.features.rolls.views import Opposed, opposed
+from bot.request import visibility
+from bot.request.context import reads, writes
+from bot.request.scope import Scope, ServerScope
+from rules import Line, Refusal, Stakes, System
+from rules.syntax.lines import PoolContext
+from rules.text import checked_note, keyboard_forms, tidy
+from storage.queries import calls, characters, events, rolls
+from storage.queries.events import Event, EventKind
+from storage.queries.message_links import CardKind, CardRef
+from storage.records import UNSAVED, Authors, Call, Closed, Helper, Roll
+
+_NUMBER = re.compile(r"(?:call )?#?(\d{1,18})(?: ·.*)?", re.ASCII | re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class CallView:
+    call: Call
+    card: CardRef
+    helpers: Sequence[Helper] = ()
+    answers: Sequence[Roll] = ()
+    opposed: Opposed | None = None
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether the one player whom it names has rolled."""
+        return bool(self.call.player_id and self.answers)
+
+
+@dataclass(frozen=True)
+class Edited:
+    before: Call
+    view: CallView
+
+
+@writes
+def call(scope: Scope, request: Request, player_id: int | None) -> CallView:
+    """An empty pool is left for the player to name."""
+    scope.own_game_here()
+    return _add(scope, request, player_id, proposed=False)
+
+
+@writes
+def propose(scope: Scope, request: Request) -> CallView:
+    """A player says what they want to try. A Storyteller then sets its stakes."""
+    if not checked_note(request.intent, "An intent"):
+        raise Refusal("Say what you want to try, such as: Swim for the far bank.")
+    return _add(scope, request, scope.actor.user_id, proposed=True)
+
+
+def _add(scope: Scope, request: Request, player_id: int | None, *, proposed: bool) -> CallView:
+    game, stamp = scope.game_here(), scope.actor.stamp
+    line = _line(scope, request, player_id, proposing=proposed)
+    opposed = opposed_by(scope, request.against, line.stakes)
+    pool, price = line.pool if request.pool else None, checked_note(request.price, "A price")
+    unsaved = Call(
+        id=UNSAVED,
+        game_id=game.id,
+        stamp=stamp,
+        system=request.system,
+        pool=pool,
+        stakes=line.stakes,
+        rules=game.rules,
+        intent=line.intent,
+        price=price,
+        player_id=player_id,
+        authors=Authors(*(stamp.user_id if text else None for text in (pool, line.intent, price))),
+        proposed=proposed,
+        against_id=opposed.roll.id if opposed else None,
+    )
+    added = calls.add(scope.tx, unsaved)
+    events.add(scope.tx, Event(game.id, stamp, EventKind.CALL, call_id=added.id))
+    return CallView(added, scope.card(CardKind.CALL, added.id), opposed=opposed)
+
+
+def _line(scope: Scope, request: Request, player_id: int | None, *, proposing: bool) -> Line:
+    """Its pool is left without ratings, which come from whoever answers."""
+    sheet = scope.active.sheet if scope.active and proposing else None
+    skills = () if proposing else skills_in_play(scope, player_id)
+    context = PoolContext(request.system, sheet, skills=skills, for_others=True)
+    line = replace(request, pool=request.pool or "1").line(context)
+    if proposing and line.stakes != Stakes():
+        raise Refusal("A Storyteller sets the stakes of a proposal. Leave them out of the pool.")
+    # Only its owner has a saved pool, so that is written out.
+    return replace(line, pool=(sheet.written_out(line.pool) if sheet else line.pool).unrated())
+
+
+def skills_in_play(scope: Scope, player_id: int | None) -> tuple[str, ...]:
+    """Every trait that a called player might have, so that a typo is caught before anyone rolls."""
+    sheets = characters.in_games(scope.tx, [scope.game_here().id])
+    if player_id:
+        sheets += characters.owned(scope.tx, player_id, scope.server_id)
+    return tuple(sorted({name for character in sheets for name in character.sheet.traits}))
+
+
+@reads
+def to_edit(scope: Scope, call_id: int) -> tuple[Call, bool]:
+    """The call, and whether the actor may set its stakes too."""
+    return _editable(scope, call_id), scope.storyteller
+
+
+@writes
+def edit(scope: Scope, call_id: int, version: int, form: Request) -> Edited:
+    """Those who have rolled keep their stakes, and the helpers stay."""
+    before = _editable(scope, call_id)
+    if version != before.version:
+        raise Refusal("The call was changed while your form was open. Press Edit again.")
+    form = replace(form, system=before.system)
+    if not scope.storyteller:
+        form = replace(form, stakes=Stakes(), price=before.price)
+    same_pool = tidy(form.pool) == str(before.pool or "")
+    typed = replace(form, pool="") if same_pool else form
+    line = _line(scope, typed, before.player_id, proposing=not scope.storyteller)
+    line.stakes.check_for(before.system)
+    if (
+        before.system is System.ACTION
+        and scope.storyteller
+        and not (line.stakes.risk and line.stakes.consequence)
+    ):
+        raise Refusal("Choose both a risk and a consequence.")
+    after = replace(
+        before,
+        pool=before.pool if same_pool else line.pool if tidy(form.pool) else None,
+        stakes=line.stakes,
+        intent=line.intent,
+        price=checked_note(form.price, "A price"),
+        against_id=None if line.stakes.difficulty else before.against_id,
+    )
+    if after == before:
+        raise Refusal("You changed nothing, so the call stays as it was.")
+    if after.pool is None and after.system is System.ROLL:
+        raise Refusal("A call for a /roll needs a pool, such as wits + awareness.")
+    after = replace(
+        after, version=version + 1, authors=_authors(before, after, scope.actor.user_id)
+    )
+    scope.mark(CardKind.CALL, after.id)
+    return Edited(before, view_of_call(scope, calls.save(scope.tx, after)))
+
+
+def _authors(before: Call, after: Call, editor: int) -> Authors:
+    """Each text belongs to whoever changed it last."""
+    was = before.authors
+    return Authors(
+        was.pool if after.pool == before.pool else editor,
+        was.intent if after.intent == before.intent else editor,
+        was.price if after.price == before.price else editor,
+    )
+
+
+@writes
+def withdraw(scope: Scope, which: str | None) -> Call:
+    """Returns the call as the channel may see it."""
+    if which is None:
+        found = withdrawable(scope, 1, scope.actor.channel_id)
+    else:
+        number = _NUMBER.fullmatch(keyboard_forms(which).strip())
+        named = calls.get(scope.tx, int(number[1])) if number else None
+        found = [named] if named and named.game_id == scope.game_here().id else []
+    if not found:
+        what = "open call" if scope.storyteller else "open proposal of yours"
+        raise Refusal(f"Tenfold found no {what} here. The call option suggests those there are.")
+    if not scope.storyteller and not _is_own_proposal(scope, found[0]):
+        raise Refusal(
+            "Only a Storyteller can withdraw a call. You can withdraw your own proposals."
+        )
+    _check_open(found[0])
+    withdrawn = calls.save(scope.tx, replace(found[0], closed=Closed.WITHDRAWN))
+    scope.mark(CardKind.CALL, withdrawn.id)
+    return visibility.call_as_seen(scope, withdrawn, private=False)
+
+
+def withdrawable(scope: Scope, most: int, channel_id: int | None = None) -> list[Call]:
+    proposer = None if scope.storyteller else scope.actor.user_id
+    game_id = scope.game_here().id
+    return calls.latest_open(scope.tx, game_id, most, channel_id=channel_id, proposer=proposer)
+
+
+def open_here(scope: Scope, call_id: int) -> Call:
+    """The call whose button was pressed, if it still takes presses."""
+    called = calls.get(scope.tx, call_id)
+    if called is None or called.stamp.channel_id != scope.actor.channel_id:
+        raise Refusal("That call is no longer stored. Ask your Storyteller for a new one.")
+    _check_open(called)
+    if called.game_id != scope.game_id:  # the channel has been moved to another category
+        raise Refusal(f"This call is closed. {WHY_CLOSED[Closed.UNLINKED]}")
+    return called
+
+
+def _check_open(called: Call) -> None:
+    if called.closed:
+        raise Refusal(f"This call is closed. {WHY_CLOSED[called.closed]}")
+
+
+def _editable(scope: Scope, call_id: int) -> Call:
+    called = open_here(scope, call_id)
+    if scope.storyteller or (_is_own_proposal(scope, called) and called.awaits_stakes):
+        return called
+    if _is_own_proposal(scope, called):
+        raise Refusal(
+            "The stakes are set, so only a Storyteller can edit this now. "
+            "You can still press Adjust to change your pool, or withdraw it.",
+            f"/call withdraw call:{called.id}",
+        )
+    raise Refusal("Only a Storyteller can edit this call.")
+
+
+def _is_own_proposal(scope: Scope, called: Call) -> bool:
+    return called.proposed and called.player_id == scope.actor.user_id
+
+
+def view_of_call(scope: ServerScope, call: Call) -> CallView:
+    return CallView(
+        call,
+        scope.card(CardKind.CALL, call.id),
+        calls.helpers_of(scope.tx, call.id),
+        rolls.answers_to(scope.tx, call.id),
+        opposed(scope, call.against_id),
+    )

@@ -1,0 +1,139 @@
+"""Characters: their sheets, and making, choosing and deleting them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from bot.features.characters.play import Chosen, Deleted, Made, Profile
+from bot.features.roster.active import Actives
+from bot.features.roster.cards import arrival_announcements
+from bot.ui import notices, paging, phrases
+from bot.ui.markup import dotted, escape, heading, shortened
+from bot.ui.model import Card, Footnote, Line, Reply
+from bot.ui.presses import Press
+from rules import Condition
+from rules.house.defaults import ATTRIBUTES
+from rules.sheet_reader.strict import sheet_order
+from storage.records import Character
+
+
+def labelled_list(label: str, items: Iterable[str]) -> str | None:
+    text = ", ".join(items)
+    return f"**{label}** {text}" if text else None
+
+
+def _rated(character: Character, names: Iterable[str]) -> list[str]:
+    return [f"{escape(n)} {character.sheet.traits[n]}" for n in sorted(names, key=sheet_order)]
+
+
+def _sheet_lines(profile: Profile, remark: str | None = None) -> Iterator[Line]:
+    """The sheet reader knows this layout, so that the card can be pasted back."""
+    character, sheet = profile.character, profile.character.sheet
+    yield heading(escape(character.name))
+    yield labelled_list("Attributes", _rated(character, sheet.traits.keys() & ATTRIBUTES))
+    yield labelled_list("Skills", _rated(character, sheet.traits.keys() - ATTRIBUTES))
+    yield labelled_list("Talents", shortened([escape(t.name) for t in sheet.talents], 300))
+    yield labelled_list("Saved pools", shortened(list(map(escape, sheet.saved)), 300))
+    yield labelled_list("Conditions", map(_condition, profile.conditions))
+    if character.max_willpower:
+        yield phrases.willpower_track(character.willpower, character.max_willpower)
+    game = f"In the game {profile.game.name}" if profile.game else None
+    if about := dotted("NPC" if character.npc else None, game, remark):
+        yield Footnote(about)
+
+
+def _condition(held: Condition) -> str:
+    return phrases.condition(held) + (f" “{escape(held.note)}”" if held.note else "")
+
+
+def sheet(profile: Profile) -> Card:
+    return Card(list(_sheet_lines(profile)), private=True)
+
+
+def character_made(result: Made) -> Reply:
+    profile, character = result.profile, result.profile.character
+    if result.active and result.active.id == character.id:
+        return Reply([Card(list(_sheet_lines(profile, "Now your active character")))])
+    stays = f" {result.active.name} stays your active character." if result.active else ""
+    lines = [*_sheet_lines(profile), "", escape(_what_it_will_do(result) + stays)]
+    # The players should not meet an NPC by its sheet.
+    cards = [Card(lines, private=True)]
+    if profile.game and not character.npc:
+        cards.append(Card([f"{phrases.name(character)} joins {phrases.name(profile.game)}."], None))
+    return Reply(cards)
+
+
+def _what_it_will_do(result: Made) -> str:
+    character = result.profile.character
+    roll_it = f"Roll it with the option character:{character.name}."
+    if character.user_id is None:
+        return f"Players see this NPC only through its public rolls. {roll_it}"
+    if character.npc:
+        return (
+            "No game is linked here, so this NPC is yours for now. It becomes a game's NPC when "
+            "you first roll it in a game that you run. In anyone else's game it joins as an "
+            "ordinary character."
+        )
+    if result.asked_for_npc:
+        return (
+            "Only a Storyteller has NPCs, so this is an ordinary character of yours: the table "
+            "can see it, and its rolls give points and complications. It is not active yet: "
+            f"type /character use character:{character.name}, or use the character option."
+        )
+    return (
+        "It joins a game when you first roll it there. To play it, type /character use "
+        f"character:{character.name}."
+    )
+
+
+def _actives(actives: Actives) -> Iterator[str]:
+    if actives.here:
+        yield f"{phrases.name(actives.here)} is now your active character."
+    else:
+        yield "You now have no active character here, so you can roll only numbers of dice."
+    for game, character in actives.in_other_games[:10]:
+        who = phrases.name(character) if character else "no character"
+        yield f"In {phrases.name(game)}, you go on playing {who}."
+
+
+def chosen(result: Chosen) -> Reply:
+    return Reply([notices.note(*_actives(result.actives)), *arrival_announcements(result.arrival)])
+
+
+def own(profiles: Sequence[Profile], active: Character | None, number: int = 0) -> Card:
+    if not profiles:
+        return notices.note("You have no characters here yet. `/character create` makes one.")
+    lines = [
+        dotted(
+            phrases.name(profile.character),
+            phrases.willpower(profile.character) if profile.character.max_willpower else None,
+            "NPC" if profile.character.npc else None,
+            f"in {escape(profile.game.name)}" if profile.game else None,
+            "active" if profile.character == active else None,
+        )
+        for profile in sorted(profiles, key=lambda profile: profile.character != active)
+    ]
+    page = paging.page_of(lines, number, 1800, Press.CHARACTERS_PAGE.id)
+    shown = [heading("Your characters"), *lines[page.shown], page.note]
+    return Card(shown, buttons=page.buttons, private=True)
+
+
+def renamed(before: Character, after: Character) -> Card:
+    return notices.note(f"{phrases.name(before)} is now called {phrases.name(after)}.")
+
+
+def confirm_delete(character: Character) -> Card:
+    question = (
+        f"Delete {phrases.name(character)}, with their sheet, Willpower and Conditions? Their "
+        "rolls and the amounts in a game's ledger stay. This cannot be undone, but "
+        "`/character export` gives you a copy first."
+    )
+    return notices.confirm(question, "Delete", Press.DELETE.id(character.id))
+
+
+def deleted(result: Deleted) -> Reply:
+    character, game = result.character, result.game_here
+    lines = [f"{phrases.name(character)} has been deleted. Their rolls stay in the log."]
+    if result.actives:
+        lines += _actives(result.actives)
+    left = f"{phrases.name(character)} has left {phrases.name(game)}." if game else ""
+    cards = [Card([left], None)] if game and not character.npc else []
+    return Reply(cards, update=notices.note(*lines))

@@ -1,0 +1,67 @@
+"""`/character`: showing, choosing, copying, renaming and deleting."""
+
+from discord.app_commands import Group, autocomplete, describe
+
+from bot.features import options
+from bot.features.characters import cards, play
+from bot.features.options import hints, own_characters
+from bot.gateway import routing
+from bot.gateway.wiring import ANYWHERE, command
+from bot.request.character_lookup import Reach
+from bot.request.context import Context
+from bot.ui.model import Answer, Reply
+from bot.ui.presses import Press
+
+character_group = Group(
+    name="character", description="Your characters and their sheets", **ANYWHERE
+)
+
+
+@command(character_group, "Show a character's sheet")
+@describe(**hints("character"))
+@autocomplete(character=options.characters(Reach.RULED))
+async def show(context: Context, character: str | None = None) -> Answer:
+    return cards.sheet(await play.profile_of(context, character, Reach.RULED))
+
+
+@command(character_group, "List your characters on this server", name="list")
+async def list_all(context: Context) -> Answer:
+    return cards.own(*await play.list_own(context))
+
+
+@routing.on(Press.CHARACTERS_PAGE)
+async def turn_page(context: Context, page: int) -> Answer:
+    return Reply(update=cards.own(*await play.list_own(context), page))
+
+
+@command(character_group, "Choose your active character, and bring it into the game here")
+@describe(character="One of your characters, or (no character)")
+@autocomplete(character=options.characters(Reach.OWN, no_one=True))
+async def use(context: Context, character: str) -> Answer:
+    return cards.chosen(await play.use(context, character))
+
+
+@command(character_group, "Rename a character")
+@describe(**hints("character"), name="The new name")
+@autocomplete(character=own_characters)
+async def rename(context: Context, name: str, character: str | None = None) -> Answer:
+    return cards.renamed(*await play.rename(context, character, name))
+
+
+@command(character_group, "Copy one of your characters, from any server")
+@describe(character="The character to copy", name="The copy's name. Default: the same, or numbered")
+@autocomplete(character=options.characters(Reach.ANY_SERVER))
+async def copy(context: Context, character: str, name: str | None = None) -> Answer:
+    return cards.character_made(await play.copy(context, character, name))
+
+
+@command(character_group, "Delete a character. Asks first")
+@describe(**hints("character"))
+@autocomplete(character=own_characters)
+async def delete(context: Context, character: str | None = None) -> Answer:
+    return cards.confirm_delete((await play.profile_of(context, character)).character)
+
+
+@routing.on(Press.DELETE)
+async def deleted(context: Context, character_id: int) -> Answer:
+    return cards.deleted(await play.delete(context, character_id))

@@ -1,0 +1,63 @@
+"""Closing what is open: at a scene's end, a game's end, an unlink, or a character's move."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.features.rolls import views
+from bot.request.scope import Scope
+from storage.queries import boards, calls, offers, rolls, scenes
+from storage.queries.message_links import CardKind
+from storage.queries.roll_search import Search
+from storage.records import Character, Closed, Roll
+from storage.upkeep.sweeps import CloseRolls
+
+CARDS_REDRAWN = 10
+"""Of each kind. An older card keeps its buttons until one of them is pressed."""
+_ROLLS_LOOKED_AT = 100
+
+
+@dataclass(frozen=True)
+class Lapsed:
+    """What was still open, as far as the whole table may know."""
+
+    pushes: bool = False
+    calls: int = 0
+    complications: int = 0
+    board: bool = False
+
+
+def close_in_game(
+    scope: Scope, game_id: int, why: Closed, channel_ids: Sequence[int] | None = None
+) -> Lapsed:
+    """Close a game's pushes, Talents, prices, calls and complications: in some channels, or all."""
+    tx = scope.tx
+    only = channel_ids[0] if channel_ids and len(channel_ids) == 1 else None
+    after = scenes.start_of_current(tx, game_id, only).roll if only else 0
+    public = Search(game_id=game_id, channel_ids=channel_ids, after=after)
+    with_buttons = _with_buttons(scope, public)
+    complications = rolls.count_complications(tx, public)
+
+    scope.sweep(CloseRolls(why, scenes.now(tx, game_id).roll, after, game_id, channel_ids))
+    call_ids, unanswered = calls.close(tx, game_id, why, channel_ids)
+    board_ids = [] if why is Closed.SCENE else boards.retire_in(tx, game_id, channel_ids)
+    scope.mark(CardKind.CALL, *call_ids[:CARDS_REDRAWN])
+    scope.mark(CardKind.BOARD, *board_ids)
+    pushes = any(roll.difficulty for roll in with_buttons)
+    return Lapsed(pushes, unanswered, complications, bool(board_ids))
+
+
+def close_for_character(scope: Scope, character: Character, *, rolls_too: bool) -> None:
+    """Close the offers of a character that changes owner or game, and perhaps its open rolls."""
+    scope.mark(CardKind.OFFER, *offers.lapse(scope.tx, character.id))
+    theirs = Search(character_id=character.id, secrets=True)
+    if rolls_too and (latest := rolls.latest(scope.tx, theirs, 1)):
+        _with_buttons(scope, Search(character_id=character.id))
+        scope.sweep(CloseRolls(Closed.MOVED, latest[0].id, character_id=character.id))
+
+
+def _with_buttons(scope: Scope, search: Search) -> list[Roll]:
+    """Find the latest rolls that still offer something, and mark their cards."""
+    latest = rolls.latest(scope.tx, search, _ROLLS_LOOKED_AT)
+    found = [roll for roll in latest if not roll.closed and views.of_roll(scope, roll).has_buttons]
+    scope.mark(CardKind.ROLL, *list(dict.fromkeys(r.card_id for r in found))[:CARDS_REDRAWN])
+    return found

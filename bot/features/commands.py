@@ -1,0 +1,53 @@
+"""Every command that Tenfold offers. Importing a subject also adds its subcommands and buttons."""
+
+from typing import Any
+
+from discord.app_commands import Command, ContextMenu, Group
+
+import bot.features.bank.commands
+import bot.features.board.commands
+import bot.features.calls.commands
+import bot.features.characters.commands
+import bot.features.conditions.commands
+import bot.features.data.commands
+import bot.features.games.commands
+import bot.features.help.commands
+import bot.features.history.commands
+import bot.features.odds.commands
+import bot.features.offers.commands
+import bot.features.overview.commands
+import bot.features.prices.commands
+import bot.features.privacy.commands
+import bot.features.pushes.commands
+import bot.features.rolls.commands
+import bot.features.roster.commands
+import bot.features.rulings.commands
+import bot.features.scenes.commands
+import bot.features.sheets.commands
+import bot.features.stats.commands
+import bot.features.talents.commands
+import bot.features.willpower.commands
+
+COMMANDS: list[Command[Any, ..., None] | Group | ContextMenu] = [
+    bot.features.rolls.commands.roll,
+    bot.features.rolls.commands.action,
+    bot.features.rolls.commands.oppose,
+    bot.features.characters.commands.character_group,
+    bot.features.willpower.commands.group,
+    bot.features.talents.commands.group,
+    bot.features.sheets.commands.group,
+    bot.features.conditions.commands.group,
+    bot.features.games.commands.game_group,
+    bot.features.bank.commands.group,
+    bot.features.calls.commands.group,
+    bot.features.rulings.commands.group,
+    bot.features.rulings.commands.open_void,
+    bot.features.rulings.commands.open_amend,
+    bot.features.history.commands.log,
+    bot.features.history.commands.complication_group,
+    bot.features.scenes.commands.group,
+    bot.features.odds.commands.group,
+    bot.features.stats.commands.stats,
+    bot.features.privacy.commands.group,
+    bot.features.help.commands.help,
+]

@@ -1,0 +1,1 @@
+"""Lasting effects on a character."""

@@ -1,0 +1,32 @@
+"""A Condition that is added, changed or cleared."""
+
+from bot.features.conditions.play import ConditionChange
+from bot.ui import phrases
+from bot.ui.markup import escape, listed
+from bot.ui.model import Card, Footnote, Tone
+from rules import Condition
+
+
+def condition_changed(change: ConditionChange) -> Card:
+    who, before, after = phrases.name(change.character), change.before, change.after
+    if after is None:
+        assert before is not None
+        line = f"{who} no longer has the Condition **{escape(before.name)}**."
+        return Card([line], None, private=change.private)
+    verb = "'s Condition changes" if before else " takes a Condition"
+    lines = [
+        f"{who}{verb}: **{escape(after.name)}**",
+        _effect(after),
+        escape(after.note) if after.note else None,
+        f"It was: {phrases.condition(before)}" if before else None,
+        None if change.in_game else Footnote("It is your own note, and counts only outside games."),
+    ]
+    return Card(lines, Tone.PRESSURE, private=change.private)
+
+
+def _effect(condition: Condition) -> str | None:
+    if not condition.dice:
+        return None
+    names = [escape(trait) for trait in condition.traits]
+    pools = f"pools with {listed(names, 'or')}" if names else "every pool that names a trait"
+    return f"{phrases.dice_change(condition.dice)} on {pools}"

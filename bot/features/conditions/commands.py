@@ -1,0 +1,54 @@
+"""`/condition`."""
+
+from discord.app_commands import Group, Namespace, Range, autocomplete, describe
+
+from bot.features import options
+from bot.features.conditions import cards, play
+from bot.features.conditions.play import Typed
+from bot.features.options import Choices, hints, matching, suggests
+from bot.gateway.wiring import ANYWHERE, command
+from bot.request.character_lookup import Reach
+from bot.request.context import Context
+from bot.ui.model import Answer
+from rules.limits import CONDITION_DICE
+
+group = Group(
+    name="condition", description="Lasting effects on a character, such as Soaked", **ANYWHERE
+)
+
+_characters = options.characters(Reach.PLAYED)
+_Dice = Range[int, -CONDITION_DICE, CONDITION_DICE]
+
+
+@suggests
+async def names(context: Context, typed: str, others: Namespace) -> Choices:
+    return matching(await play.names_on(context, others.character), typed)
+
+
+@command(group, "Put a Condition on a character, or change the one of that name")
+@describe(
+    **hints("character"),
+    name="Its name, such as: Soaked. Everyone in the game can see this",
+    dice="Dice that it adds to pools, or with a minus removes, such as: -1",
+    traits="Change only pools with these traits, such as: dex, athletics",
+    note="Anything to remember, such as how it can be cleared",
+)
+@autocomplete(character=_characters)
+async def add(
+    context: Context,
+    name: str,
+    dice: _Dice | None = None,
+    traits: str | None = None,
+    note: str | None = None,
+    character: str | None = None,
+) -> Answer:
+    return cards.condition_changed(
+        await play.add(context, character, Typed(name, dice, traits, note))
+    )
+
+
+@command(group, "Take a Condition off a character")
+@describe(**hints("character"), name="The Condition's name")
+@autocomplete(name=names, character=_characters)
+async def clear(context: Context, name: str, character: str | None = None) -> Answer:
+    return cards.condition_changed(await play.clear(context, character, name))

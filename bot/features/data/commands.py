@@ -1,0 +1,76 @@
+"""`export` and `import`, under `/game` and `/character`."""
+
+import asyncio
+from dataclasses import replace
+
+import discord
+from discord.app_commands import autocomplete, describe
+
+from bot.features.characters.commands import character_group
+from bot.features.data import cards, exports, imports
+from bot.features.data.imports import Upload
+from bot.features.games.commands import any_game, game_group
+from bot.features.games.coverage import Where
+from bot.features.options import WhereOption, hints, own_characters
+from bot.features.sheets.cards import sheet_outcome
+from bot.gateway.failures import REFUSED
+from bot.gateway.wiring import command
+from bot.request.context import Context
+from bot.ui.model import Answer
+from rules import Refusal
+
+
+@command(character_group, "Download a character as a file", name="export")
+@describe(**hints("character"))
+@autocomplete(character=own_characters)
+async def export_character(context: Context, character: str | None = None) -> Answer:
+    return cards.character(*await exports.export_character(context, character))
+
+
+@command(
+    character_group, "Read a character from a file, and check it before it is saved", name="import"
+)
+@describe(
+    file="A /character export, or a sheet saved as text, Markdown or CSV",
+    name="The character's name. Default: the one in the file",
+)
+async def import_character(
+    context: Context, file: discord.Attachment, name: str | None = None
+) -> Answer:
+    return sheet_outcome(await imports.import_character(context, _upload(file), name))
+
+
+@command(
+    game_group, "Storyteller: download the whole game as JSON, and its rolls as CSV", name="export"
+)
+@describe(
+    **hints("game"), history="False leaves the rolls out, and gives just what an import needs"
+)
+@autocomplete(game=any_game)
+async def export_game(context: Context, game: str | None = None, history: bool = True) -> Answer:
+    return cards.game(*await exports.export_game(context, game, history=history), history=history)
+
+
+@command(game_group, "Start a game here from a file that /game export gave you", name="import")
+@describe(**hints("where"), file="The export's .json or .zip file")
+async def import_game(
+    context: Context, file: discord.Attachment, where: WhereOption = Where.HERE
+) -> Answer:
+    result = await imports.import_game(context, _upload(file), where)
+    return replace(cards.imported(result, context.actor.user_id), needs_edits=True)
+
+
+_DOWNLOAD_TIME = 60
+
+
+def _upload(attachment: discord.Attachment) -> Upload:
+    async def download() -> bytes:
+        try:
+            async with asyncio.timeout(_DOWNLOAD_TIME):
+                return await attachment.read()
+        except REFUSED:
+            raise Refusal(
+                "Discord would not hand that file over. Please attach it again."
+            ) from None
+
+    return Upload(attachment.filename, attachment.size, download)

@@ -1,0 +1,1 @@
+"""Games, their places and their house rules."""

@@ -1,0 +1,133 @@
+"""Games, their places and their house rules."""
+
+from collections.abc import Iterator
+
+from bot.features.closing.cards import what_lapsed
+from bot.features.games.coverage import Coverage
+from bot.features.games.play import Handover, Link
+from bot.ui import notices, phrases
+from bot.ui.markup import code, escape, heading, listed, quoted, shortened, user
+from bot.ui.model import Card, Footnote, Line, Reply
+from bot.ui.presses import Press
+from rules import HouseRules
+from rules.house.settings import RESET, SETTINGS, Setting
+from storage.records import Game, Place, PlaceKind
+
+
+def place_name(where: Place) -> str:
+    if where.kind is PlaceKind.SERVER:
+        return "the whole server"
+    return f"the category <#{where.id}>" if where.kind is PlaceKind.CATEGORY else f"<#{where.id}>"
+
+
+def started_line(game: Game, storyteller_id: int, where: str) -> str:
+    return f"{phrases.name(game)} begins {where}, with {user(storyteller_id)} as Storyteller."
+
+
+def handover_lines(change: Handover) -> Iterator[Line]:
+    yield what_lapsed(change.lapsed)
+    if change.switched:
+        players = listed(shortened(list(map(user, change.switched)), 500))
+        yield (
+            f"{players}: your active character here is another one now. `/character list` "
+            "shows which."
+        )
+
+
+def started(link: Link, storyteller_id: int) -> Card:
+    return Card(
+        [
+            started_line(link.game, storyteller_id, f"in {place_name(link.place)}"),
+            f"Bank: {link.game.bank}",
+            *handover_lines(link.handover),
+            Footnote("Players can type /roll 6 at once. Storytellers: see /help topic:storyteller"),
+        ]
+    )
+
+
+def linked(link: Link) -> Card:
+    instead = f", in place of {phrases.name(link.other)}" if link.other else ""
+    said = f"{phrases.name(link.game)} is now played in {place_name(link.place)}{instead}."
+    return Card([said, *handover_lines(link.handover)])
+
+
+def confirm_unlink(coverage: Coverage) -> Card:
+    assert coverage.linked is not None
+    assert coverage.outer is not None
+    question = (
+        f"Unlink {phrases.name(coverage.linked)} from {place_name(coverage.place)}? The place "
+        f"would go to {phrases.name(coverage.outer)}, which you do not run. So you could not link "
+        "it again without the Manage Server permission."
+    )
+    return notices.confirm(
+        question, "Unlink", Press.UNLINK.id(coverage.linked.id, coverage.place.kind)
+    )
+
+
+def unlinked(link: Link) -> Card:
+    other = link.other
+    now = f"Rolls here count for {phrases.name(other)}." if other else "No game is linked here now."
+    said = f"{phrases.name(link.game)} is unlinked from {place_name(link.place)}. {now}"
+    return Card([said, *handover_lines(link.handover)])
+
+
+def renamed(before: Game, after: Game) -> Card:
+    return Card([f"{phrases.name(before)} is now called {phrases.name(after)}."])
+
+
+def confirm_end(game: Game) -> Card:
+    question = (
+        f"End {phrases.name(game)}? Its pushes, calls and complications close, and its places and "
+        "its players' characters are set free. This cannot be undone.\n"
+        "`/game export` will still give its rolls, ledgers and NPCs, but no longer the players' "
+        "sheets or Willpower. To move the campaign elsewhere, export it before you end it."
+    )
+    return notices.confirm(question, "End the game", Press.END_GAME.id(game.id))
+
+
+def ended(game: Game, change: Handover) -> Reply:
+    said = Card([f"{phrases.name(game)} has ended.", *handover_lines(change)])
+    return notices.settled("The game has ended.", said)
+
+
+def storyteller_added(game: Game, user_id: int) -> Card:
+    return Card([f"{user(user_id)} is now a Storyteller of {phrases.name(game)}."])
+
+
+def storyteller_removed(game: Game, lost_active: bool, user_id: int) -> Card:
+    lost = "Their active character stays with the game. `/character list` shows who is active now."
+    said = f"{user(user_id)} is no longer a Storyteller of {phrases.name(game)}."
+    return Card([said, lost if lost_active else None])
+
+
+def setting_line(rules: HouseRules, name: str) -> str:
+    changed = "" if rules.is_default(name) else " (changed)"
+    return f"`{name}`: **{escape(rules.shown(name))}**{changed}"
+
+
+def house_rules(game: Game | None, rules: HouseRules) -> Card:
+    lines = [heading(f"House rules of {escape(game.name)}" if game else "House rules")]
+    for setting in SETTINGS.values():
+        lines += [setting_line(rules, setting.name), quoted(escape(setting.meaning))]
+    note = Footnote(
+        "The rule texts leave these open, so they start as Tenfold's own defaults. A Storyteller "
+        "changes one like this: /game rules setting:pool_cap value:8"
+    )
+    return Card([*lines, note], private=True)
+
+
+def house_rule(rules: HouseRules, setting: Setting) -> Card:
+    examples = [code(example) for example in setting.examples]
+    lines = [setting_line(rules, setting.name), escape(setting.meaning), "For example:", *examples]
+    return Card([*lines, Footnote(f"The value {RESET} resets it.")], private=True)
+
+
+def house_rule_changed(game: Game, setting: Setting) -> Card:
+    kept = "Earlier rolls and calls keep the rules that they were made under."
+    return Card(
+        [
+            f"A house rule of {phrases.name(game)} has changed.",
+            setting_line(game.rules, setting.name),
+            Footnote(f"{setting.meaning}. {kept}"),
+        ]
+    )

@@ -1,0 +1,117 @@
+"""`/game`."""
+
+import discord
+from discord.app_commands import Choice, Group, Namespace, autocomplete, choices, describe
+
+from bot.features import options
+from bot.features.games import cards, play
+from bot.features.games.coverage import Where
+from bot.features.games.play import Link
+from bot.features.options import Choices, WhereOption, hints, matching, suggests
+from bot.gateway import routing
+from bot.gateway.wiring import SERVERS, command
+from bot.request.context import Context
+from bot.ui import notices
+from bot.ui.model import Answer, Reply
+from bot.ui.presses import Press
+from rules import Refusal
+from rules.house.settings import RESET, SETTINGS, find_setting
+from storage.records import PlaceKind
+
+game_group = Group(name="game", description="Games, their places and their house rules", **SERVERS)
+storyteller = Group(name="storyteller", description="Who runs a game", parent=game_group)
+
+running_game = options.games(ended_too=False)
+any_game = options.games(ended_too=True)
+
+
+@command(game_group, "Start a game, with you as its Storyteller")
+@describe(**hints("where"), name="The game's name. Default: this channel's name")
+async def start(
+    context: Context, name: str | None = None, where: WhereOption = Where.HERE
+) -> Answer:
+    card = cards.started(await play.start(context, name, where), context.actor.user_id)
+    return Reply([card], needs_edits=True)
+
+
+@command(game_group, "Storyteller: give the game here another name")
+@describe(name="The new name")
+async def rename(context: Context, name: str) -> Answer:
+    return cards.renamed(*await play.rename(context, name))
+
+
+@command(game_group, "Storyteller: play a game in this place too")
+@describe(**hints("where"), game="One of your games")
+@autocomplete(game=running_game)
+async def link(context: Context, game: str, where: WhereOption = Where.HERE) -> Answer:
+    return Reply([cards.linked(await play.link(context, game, where))], needs_edits=True)
+
+
+@command(game_group, "Storyteller: take this place out of its game")
+@describe(**hints("where"))
+async def unlink(context: Context, where: WhereOption = Where.HERE) -> Answer:
+    result = await play.unlink(context, where)
+    return cards.unlinked(result) if isinstance(result, Link) else cards.confirm_unlink(result)
+
+
+@routing.on(Press.UNLINK)
+async def unlinked(context: Context, game_id: int, kind: int) -> Answer:
+    where = Where.HERE if kind == PlaceKind.THREAD else Where[PlaceKind(kind).name]
+    result = await play.unlink(context, where, game_id)
+    assert isinstance(result, Link)
+    return notices.settled("The place is unlinked.", cards.unlinked(result))
+
+
+@command(game_group, "Storyteller: end a game and keep its records. Asks first")
+@describe(**hints("game"))
+@autocomplete(game=running_game)
+async def end(context: Context, game: str | None = None) -> Answer:
+    return cards.confirm_end(await play.to_end(context, game))
+
+
+@routing.on(Press.END_GAME)
+async def ended(context: Context, game_id: int) -> Answer:
+    return cards.ended(*await play.end(context, game_id))
+
+
+@command(storyteller, "Storyteller: share the game and its bank with someone")
+@describe(**hints("game"), user="The new Storyteller")
+@autocomplete(game=any_game)
+async def add(context: Context, user: discord.User, game: str | None = None) -> Answer:
+    if user.bot:
+        raise Refusal("A bot cannot be a Storyteller. Choose a person.")
+    return cards.storyteller_added(await play.add_storyteller(context, game, user.id), user.id)
+
+
+@command(storyteller, "Storyteller: remove one of a game's Storytellers")
+@describe(**hints("game"), user="The Storyteller to remove")
+@autocomplete(game=any_game)
+async def remove(context: Context, user: discord.User, game: str | None = None) -> Answer:
+    return cards.storyteller_removed(
+        *await play.remove_storyteller(context, game, user.id), user.id
+    )
+
+
+@suggests
+async def values(context: Context, typed: str, others: Namespace) -> Choices:
+    setting = find_setting(others.setting or "")
+    _, house = await play.rules_here(context)
+    offered = [typed.strip(), house.shown(setting.name), *setting.examples, RESET]
+    return matching(dict.fromkeys(offered), typed)
+
+
+@command(game_group, "Show the house rules. A Storyteller can change one")
+@describe(setting="The rule to show or change", value=f"Its new value. Write {RESET} to reset it")
+@choices(setting=[Choice(name=name, value=name) for name in SETTINGS])
+@autocomplete(value=values)
+async def rules(context: Context, setting: str | None = None, value: str | None = None) -> Answer:
+    if setting is None:
+        if value is not None:
+            raise Refusal("Choose the setting too.", "/game rules setting:pool_cap value:8")
+        return cards.house_rules(*await play.rules_here(context))
+    if value is None:
+        _, house = await play.rules_here(context)
+        return cards.house_rule(house, find_setting(setting))
+    return cards.house_rule_changed(
+        await play.change_rule(context, setting, value), find_setting(setting)
+    )

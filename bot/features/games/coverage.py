@@ -1,0 +1,64 @@
+"""Who may put a game in a place, or take it out."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.request.scope import Scope
+from rules import Refusal
+from storage.queries import places
+from storage.records import Game, Place, PlaceKind
+
+
+class Where(StrEnum):
+    HERE = "here"
+    CHANNEL = "channel"  # from a thread or post: no command can be typed in a forum itself
+    CATEGORY = "category"
+    SERVER = "server"
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Which games a place lies in."""
+
+    place: Place
+    linked: Game | None
+    """The game that is linked to that very place."""
+    outer: Game | None
+    """The nearest game that is linked to something around it."""
+
+
+def check_right(scope: Scope, where: Where) -> Coverage:
+    """The place that the `where` option means, if the actor may change its game."""
+    actor, place = scope.actor, _place(scope, where)
+    outwards = actor.around[actor.around.index(place) + 1 :]
+    outer = places.nearest_game(scope.tx, scope.server_id, outwards) if outwards else None
+    coverage = Coverage(place, places.game_at(scope.tx, scope.server_id, place), outer)
+    if actor.manager:
+        return coverage
+    if where is Where.SERVER:
+        raise Refusal("You need the Manage Server permission to do that for the whole server.")
+    if where is Where.CATEGORY and not actor.manages_category:
+        raise Refusal("You need the Manage Channels permission to do that for a whole category.")
+    if (covering := coverage.linked or outer) and not scope.runs(covering.id):
+        raise Refusal(
+            f"This place belongs to {covering.name}. Only one of its Storytellers, or someone "
+            "with the Manage Server permission, can change that."
+        )
+    return coverage
+
+
+def could_link_again(scope: Scope, coverage: Coverage) -> bool:
+    """Whether the actor would still have the right to a place after unlinking it."""
+    return scope.actor.manager or coverage.outer is None or scope.runs(coverage.outer.id)
+
+
+def _place(scope: Scope, where: Where) -> Place:
+    around = scope.actor.around
+    if not around:
+        raise Refusal("Games need a server that Tenfold has been added to.")
+    if where is Where.HERE:
+        return around[0]
+    for place in around:
+        if place.kind is PlaceKind[where.name]:
+            return place
+    raise Refusal(f"This place is in no {where}. Leave the where option out.")

@@ -1,0 +1,217 @@
+"""Starting, linking, staffing and ending games, and their house rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from bot.features.closing.play import Lapsed, close_in_game
+from bot.features.games.coverage import Coverage, Where, check_right, could_link_again
+from bot.features.roster import active
+from bot.request.context import UNNAMED_GAME, Context, reads, writes
+from bot.request.naming import labelled, pick
+from bot.request.refusals import NoGameHere, not_storyteller
+from bot.request.scope import Scope
+from rules import HouseRules, Refusal, limits
+from rules.text import checked_name, tidy
+from storage.queries import games, places
+from storage.records import Closed, Game, Place
+
+
+@dataclass(frozen=True)
+class Handover:
+    """What followed when a place went from one game to another, or to none."""
+
+    lapsed: Lapsed = field(default_factory=Lapsed)
+    switched: Sequence[int] = ()
+    """The players who have another active character here now."""
+
+
+@dataclass(frozen=True)
+class Link:
+    game: Game
+    place: Place
+    other: Game | None
+    """The game that covered the place before, or after unlinking, the one that covers it now."""
+    handover: Handover
+
+
+@writes
+def start(scope: Scope, name: str | None, where: Where) -> Link:
+    return start_game(scope, name, where)
+
+
+def start_game(scope: Scope, name: str | None, where: Where) -> Link:
+    actor, coverage = scope.actor, check_free(scope, where)
+    name = checked_name(name or tidy(actor.channel_name)[: limits.NAME] or UNNAMED_GAME)
+    return begin_game(scope, games.create(scope.tx, scope.server_id, name, actor.at), coverage)
+
+
+def begin_game(scope: Scope, game: Game, coverage: Coverage) -> Link:
+    """Link a new game to a free place, with the actor as its Storyteller."""
+    games.add_storyteller(scope.tx, game.id, scope.actor.user_id)
+    return _link(scope, game, coverage)
+
+
+def check_free(scope: Scope, where: Where) -> Coverage:
+    """Refuse unless the actor could start a game there."""
+    coverage = check_right(scope, where)
+    if coverage.linked:
+        raise Refusal(
+            f"{coverage.linked.name} is already played here. End or unlink it first.",
+            "/game unlink" if where is Where.HERE else f"/game unlink where:{where}",
+        )
+    return coverage
+
+
+@writes
+def link(scope: Scope, name: str, where: Where) -> Link:
+    game = chosen_game(scope, name)
+    if not scope.runs(game.id):
+        raise Refusal(
+            f"Only a Storyteller of {game.name} can link it. "
+            "Add yourself first, with /game storyteller add."
+        )
+    coverage = check_right(scope, where)
+    if coverage.linked == game:
+        raise Refusal(f"{game.name} is already linked there.")
+    return _link(scope, game, coverage)
+
+
+def _link(scope: Scope, game: Game, coverage: Coverage) -> Link:
+    places.link(scope.tx, game, coverage.place)
+    displaced = coverage.linked or coverage.outer
+    return Link(game, coverage.place, coverage.linked, _hand_over(scope, displaced, coverage.place))
+
+
+@writes
+def unlink(scope: Scope, where: Where, confirmed: int | None = None) -> Link | Coverage:
+    """Returns the `Coverage` alone if it must first be confirmed, by the id of its game."""
+    coverage = check_right(scope, where)
+    game = coverage.linked
+    if game is None or confirmed not in (None, game.id):
+        raise Refusal(
+            "No game is linked to that very place. /game show lists this game's places, and the "
+            "where option chooses among them."
+        )
+    if confirmed is None and not could_link_again(scope, coverage):
+        return coverage
+    places.unlink(scope.tx, scope.server_id, coverage.place)
+    return Link(
+        game, coverage.place, _game_here_now(scope), _hand_over(scope, game, coverage.place)
+    )
+
+
+def _hand_over(scope: Scope, game: Game | None, place: Place) -> Handover:
+    """Close what a game has open in the channels that it has just lost."""
+    switched = active.switched(scope, scope.game, _game_here_now(scope))
+    if game is None:
+        return Handover(switched=switched)
+    lost = (
+        places.channels_outside(scope.tx, game, place)
+        if places.has_any(scope.tx, game.id)
+        else None
+    )
+    if lost == []:
+        return Handover(switched=switched)
+    return Handover(close_in_game(scope, game.id, Closed.UNLINKED, lost), switched)
+
+
+def _game_here_now(scope: Scope) -> Game | None:
+    return places.nearest_game(scope.tx, scope.server_id, scope.actor.around)
+
+
+@writes
+def rename(scope: Scope, name: str) -> tuple[Game, Game]:
+    game = scope.game_here()
+    _check_in_charge(scope, game)
+    return game, games.rename(scope.tx, game, checked_name(name))
+
+
+@reads
+def to_end(scope: Scope, name: str | None) -> Game:
+    return chosen_game(scope, name)
+
+
+@writes
+def end(scope: Scope, game_id: int) -> tuple[Game, Handover]:
+    game = scope.game_by_id(game_id)
+    if game is None or game.server_id != scope.server_id or game.ended_at:
+        raise Refusal("That game has already ended.")
+    _check_in_charge(scope, game)
+    lapsed = close_in_game(scope, game.id, Closed.GAME)
+    games.end(scope.tx, game.id, scope.now)
+    return game, Handover(lapsed, active.switched(scope, scope.game, _game_here_now(scope)))
+
+
+@writes
+def add_storyteller(scope: Scope, name: str | None, user_id: int) -> Game:
+    game = chosen_game(scope, name, ended_too=True)
+    if user_id in games.storytellers_of(scope.tx, game.id):
+        raise Refusal(f"They are already a Storyteller of {game.name}.")
+    games.add_storyteller(scope.tx, game.id, user_id)
+    return game
+
+
+@writes
+def remove_storyteller(scope: Scope, name: str | None, user_id: int) -> tuple[Game, bool]:
+    """Also returns whether they have lost their active character, which was the game's."""
+    game = chosen_game(scope, name, ended_too=True)
+    storytellers = games.storytellers_of(scope.tx, game.id)
+    if user_id not in storytellers:
+        raise Refusal(f"They are not a Storyteller of {game.name}.")
+    if len(storytellers) == 1:
+        raise Refusal(
+            "The last Storyteller cannot be removed. Add another with /game storyteller add "
+            "first, or end the game with /game end."
+        )
+    games.remove_storyteller(scope.tx, game.id, user_id)
+    return game, active.lose_npcs(scope, user_id, game.id)
+
+
+@reads
+def rules_here(scope: Scope) -> tuple[Game | None, HouseRules]:
+    return scope.game, scope.rules
+
+
+async def change_rule(context: Context, setting: str, value: str) -> Game:
+    def change(scope: Scope) -> Game:
+        game = scope.own_game_here()
+        return games.set_rules(scope.tx, game, game.rules.changed(setting, value))
+
+    game = await context.write(change)
+    context.plain = game.rules.cards == "plain"
+    return game
+
+
+def in_charge_of(scope: Scope, *, ended_too: bool) -> dict[str, Game]:
+    """The games that the actor runs. For a manager, all of the server's."""
+    if scope.actor.manager:
+        found = games.on_server(scope.tx, scope.server_id)
+    else:
+        found = games.run_by(scope.tx, scope.actor.user_id, scope.server_id)
+    return labelled([game for game in found if ended_too or not game.ended_at])
+
+
+def chosen_game(scope: Scope, name: str | None, *, ended_too: bool = False) -> Game:
+    """The game named, or else the one here. The actor must be in charge of it."""
+    if name is not None:
+        return pick(name, in_charge_of(scope, ended_too=ended_too), "game")
+    if scope.game is None:
+        if labels := in_charge_of(scope, ended_too=ended_too):
+            listed = ", ".join(dated_label(label, game) for label, game in list(labels.items())[:8])
+            raise NoGameHere(f"Choose one of yours with the game option: {listed}.")
+        raise NoGameHere
+    _check_in_charge(scope, scope.game)
+    return scope.game
+
+
+def dated_label(label: str, game: Game) -> str:
+    """A game's label, with the day on which it ended if it has."""
+    if game.ended_at is None:
+        return label
+    return f"{label} (ended {datetime.fromtimestamp(game.ended_at, UTC):%Y-%m-%d})"
+
+
+def _check_in_charge(scope: Scope, game: Game) -> None:
+    if not scope.actor.manager and not scope.runs(game.id):
+        raise not_storyteller(game)

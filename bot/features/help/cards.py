@@ -1,0 +1,171 @@
+"""`/help`: first steps, and each system's rules as they are in force here."""
+
+from collections.abc import Callable
+from enum import StrEnum
+
+from bot.ui.markup import escape, heading, listed
+from bot.ui.model import Card, Footnote, Line
+from rules import HouseRules
+from rules.house.defaults import HIGHEST_DIFFICULTY, LARGEST_POOL
+from rules.house.settings import SETTINGS
+from rules.text import counted
+
+
+class Topic(StrEnum):
+    PLAYER = "player"
+    STORYTELLER = "storyteller"
+    ROLL = "roll"
+    ACTION = "action"
+    POOLS = "pools"
+    FIGHTS = "fights"
+
+
+_HOUSE = Footnote("† This is a house rule: Tenfold's default, or this game's own. See /game rules.")
+
+
+def _start(rules: HouseRules) -> list[Line]:
+    changed = [
+        f"`{name}`: {escape(rules.shown(name))}" for name in SETTINGS if not rules.is_default(name)
+    ]
+    return [
+        heading("Tenfold"),
+        "**Players**",
+        "`/roll 6` rolls six dice and counts successes. If you do not like the result, push it: "
+        "the card's button spends 1 Willpower for 3 more dice.",
+        "`/action 4` rolls four dice and reads the highest. Neither needs any setup.",
+        "`/character create name:Vera composure:3 resolve:2` makes a character with Willpower.",
+        "**Storytellers**",
+        "`/game start` makes this channel your game. Some of your players' dice then give you "
+        "points, which you spend to make things worse.",
+        "**House rules**",
+        "Where the rule texts are silent, Tenfold's own defaults apply. `/game rules` lists them.",
+        *(["This game has changed these:", *changed] if changed else []),
+        Footnote(f"For more, give /help one of these topics: {listed(list(Topic), 'or')}."),
+    ]
+
+
+def _player(_rules: HouseRules) -> list[Line]:
+    return [
+        heading("For players"),
+        "1. Make a character. You can paste a whole sheet as its traits.",
+        "`/character create name:Vera composure:3 resolve:2 traits:Dexterity 3, Firearms 3`",
+        "2. Roll its traits, with a difficulty and what you are trying to do.",
+        "`/roll dex + firearms vs 2 # Take the shot`",
+        "3. Once you have seen the dice, the card's button spends 1 Willpower for 3 more.",
+        "",
+        "- `/action 4 vs risky serious` rolls the other system.",
+        "- `/roll 6 secret:True` is seen only by you and the Storytellers.",
+        "- `/saved add name:shoot pool:dex + firearms` gives a pool a name.",
+        "- `/talent add name:Sharp Eye tier:pair effect:insight` lets you use high matches.",
+        "- `/call propose intent:Swim across` asks the Storyteller for the stakes.",
+        "- `/game show` lists what is waiting on you, and `/log` what has happened.",
+    ]
+
+
+def _storyteller(_rules: HouseRules) -> list[Line]:
+    return [
+        heading("For Storytellers"),
+        "1. `/game start` makes this channel and its threads your game.",
+        "2. `/game board` posts a summary that keeps itself current. Pin it.",
+        "3. `/call roll wits + awareness` asks everyone to roll, with one tap each.",
+        "4. Low matches on an `/action` fill your bank. The board's Spend button uses those "
+        "points to make things worse.",
+        "5. Each 1 on a `/roll` lets you bring in a small complication, with the "
+        "board's other button.",
+        "6. `/scene end` closes what is open and posts a recap.",
+        "",
+        "- `/character create name:Thug npc:True traits:Strength 3, Brawl 2` makes a hidden NPC.",
+        "- `/condition add name:Soaked dice:-1 character:Vera` costs Vera a die until "
+        "it is cleared.",
+        "- `/willpower restore character:(everyone)` refills everyone's Willpower.",
+        "- `/fix void` takes back the latest roll, with all that it cost.",
+    ]
+
+
+def _fights(_rules: HouseRules) -> list[Line]:
+    return [
+        heading("Fights and contests"),
+        "- `/roll 5 times:3` makes three rolls on one card, such as a mob's attacks.",
+        "- `/roll 6 against:1` opposes roll #1. That roll's successes are your difficulty, so a "
+        "tie is a Bare success for you.†",
+        "- You can also open a card's message menu, then Apps, then **Oppose roll**.",
+        "- If the first roll is pushed afterwards, the rolls against it are graded again.",
+        "- With `/call roll composure + resolve against:1`, a Storyteller has everyone resist it.",
+        "- When an action's price applies, **Take the price** turns it into a Condition.",
+        _HOUSE,
+    ]
+
+
+def _roll(rules: HouseRules) -> list[Line]:
+    return [
+        heading("Core Roll: count successes"),
+        "- **Pool.** Roll a d10 for each point of an Attribute and a Skill. A Skill that you lack "
+        f"counts as 0. With modifiers, a pool holds up to {LARGEST_POOL} dice.†",
+        "- **Dice.** Each 6 to 9 is one success, and each 10 is two.",
+        "- **Difficulty.** 1 is standard, 2 is hard and 3 is extreme. It can go up to "
+        f"{HIGHEST_DIFFICULTY}.†",
+        "- **Margin.** Subtract the difficulty from your successes. Below 0 is a Failure, 0 is a "
+        "Bare success, 1 or 2 is Comfortable, and 3 or more is Exceptional.",
+        "- **Failure.** The Storyteller decides whether it works at a real cost, or fails.",
+        "- **Complications.** Each 1 lets the Storyteller add a small one, even on a success.",
+        "- **Willpower.** You have Composure + Resolve points. One point adds 3 dice, before the "
+        "roll or after it, which is called a push.",
+        f"- **Limits.** A roll takes up to {rules.pushes_per_roll} Willpower, within "
+        f"{counted(rules.push_hours, 'hour')} and before its scene ends. Willpower never comes "
+        "back by itself.†",
+        _HOUSE,
+    ]
+
+
+def _action(rules: HouseRules) -> list[Line]:
+    pair, triple, four = rules.low_points
+    bands = ", ".join(f"{band.span} {escape(band.name)}" for band in rules.bands)
+    costly = [escape(band.name) for band in rules.bands if band.costly]
+    price = f"On {listed(costly, 'or')}, you pay" if costly else "The table decides when you pay"
+    by_face = f" Some faces pay differently ({rules.shown('low_points_by_face')})."
+    return [
+        heading("Core Resolution: read the highest die"),
+        "- **Stakes.** State them first. The risk is Controlled, Risky or Dire. The consequence is "
+        "Minor, Serious or Severe, and in the story's words it is the price. Neither "
+        "changes the dice.",
+        "- **Pool.** Preparation and help add dice, and pressure removes them. "
+        f"At most {rules.pool_cap} are rolled.†",
+        f"- **Outcome.** The highest die decides: {bands}. {price} the price.†",
+        "- **High match.** Two or more dice with the same face from 6 to 10 let you use a Talent. "
+        "6s and 7s are minor, 8s and 9s standard, and 10s strong. More dice beat a higher face.",
+        f"- **Low match.** The same with a face up to {rules.low_up_to} gives the Storyteller "
+        f"points: {pair} for a pair, {triple} for a triple, {four} for four or more."
+        f"{by_face if rules.low_points_by_face else ''}†",
+        "- **Strain.** A pool below 1 rolls one die, and a 1, 2 or 3 gives the "
+        "Storyteller 1 point.",
+        _HOUSE,
+    ]
+
+
+def _pools(_rules: HouseRules) -> list[Line]:
+    return [
+        heading("Writing a pool"),
+        "- `/roll 6` or `/roll 6d10` rolls a number of dice.",
+        "- `/roll dex + firearms` rolls traits from your sheet. You can shorten their names.",
+        "- `/roll dex + falconry 0` rolls an unusual Skill that you lack.",
+        "- `/roll 6 - 2 darkness` has a modifier, with its reason.",
+        "- `/roll 6 vs 2` or `/roll 6 hard` sets the difficulty.",
+        "- `/action 4 vs dire serious` sets an action's risk and consequence.",
+        "- `/action 4 # Cross the ford` says what you are trying to do.",
+        "- `/roll shoot + 1` uses a pool that you have saved as “shoot”.",
+    ]
+
+
+_PAGES: dict[Topic | None, Callable[[HouseRules], list[Line]]] = {
+    None: _start,
+    Topic.PLAYER: _player,
+    Topic.STORYTELLER: _storyteller,
+    Topic.ROLL: _roll,
+    Topic.ACTION: _action,
+    Topic.POOLS: _pools,
+    Topic.FIGHTS: _fights,
+}
+
+
+def card(topic: Topic | None, rules: HouseRules) -> Card:
+    return Card(_PAGES[topic](rules), private=True)

@@ -1,0 +1,173 @@
+"""The odds of one pool, as figures and as a chart."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from bot.features.odds.play import Asked
+from bot.ui import phrases
+from bot.ui.markup import aside, clip, dotted, escape, grid, heading
+from bot.ui.model import Bars, Card, Chart, Footnote, Line
+from rules import ActionOdds, HouseRules, Outcome, Quality, RollOdds, Row, System
+from rules.house.settings import SETTINGS
+from rules.odds import decimals, percent
+from rules.resolution import as_rolled
+from rules.text import counted
+
+OUTCOMES = [outcome.name.title() for outcome in Outcome]
+ROWS = {Row.PAIR: "Pair", Row.TRIPLE: "Triple", Row.FOUR: "Four+"}
+
+
+def bars(chances: Iterable[Fraction]) -> list[float]:
+    return [float(chance * 100) for chance in chances]
+
+
+def _said(labels: Iterable[str], chances: Iterable[Fraction]) -> str:
+    return ", ".join(f"{name} {percent(p)}%" for name, p in zip(labels, chances, strict=True))
+
+
+def _chance(chance: Fraction) -> str:
+    return escape(f"{percent(chance)}%")
+
+
+def _sized(asked: Asked, dice: int) -> str:
+    pool = asked.pool
+    is_plain = pool.is_count and pool.size == dice
+    return dotted(
+        escape(clip(phrases.pool(pool), 600)), None if is_plain else as_rolled(pool.size, dice)
+    )
+
+
+def _whose(asked: Asked) -> Line:
+    return Footnote(f"This uses the sheet of {asked.sheet_of}.") if asked.sheet_of else None
+
+
+def _npc_note(asked: Asked, system: System) -> Line:
+    if not asked.npc:
+        return None
+    if system is System.ACTION:
+        return Footnote("The points are those of a player's roll. An NPC's roll gives none.")
+    unpushed = "" if asked.has_willpower else " This one has no Willpower to push with."
+    return Footnote(f"An NPC's 1s give no complications.{unpushed}")
+
+
+def roll(asked: Asked, odds: Sequence[RollOdds]) -> Card:
+    """`odds` holds the pool as it is, then with each point of Willpower."""
+    plain, pushed = odds[0], odds[1]
+    lines: list[Line] = [
+        dotted(_sized(asked, plain.dice), f"Difficulty {plain.difficulty}"),
+        heading(f"{_chance(1 - plain.outcomes[Outcome.FAILURE])} to succeed"),
+        grid(
+            [
+                ["%", "As is", "Pushed"],
+                *(
+                    [label, percent(plain.outcomes[o]), percent(pushed.outcomes[o])]
+                    for label, o in zip(OUTCOMES, Outcome, strict=True)
+                ),
+                ["Any 1", percent(plain.complication), percent(pushed.complication)],
+            ]
+        ),
+        *(
+            f"With {points} Willpower: {_chance(1 - more.outcomes[Outcome.FAILURE])} to succeed"
+            for points, more in enumerate(odds[1:], 1)
+        ),
+        Footnote(
+            f"Each 1 is a complication. Expect {decimals(plain.mean_complications)} on average, "
+            f"or {decimals(pushed.mean_complications)} with a push."
+        ),
+        _npc_note(asked, System.ROLL),
+        _whose(asked),
+    ]
+    series = [
+        ("As is", bars(plain.outcomes.values())),
+        ("With 1 Willpower", bars(pushed.outcomes.values())),
+    ]
+    title = f"{counted(plain.dice, 'die', 'dice')} against difficulty {plain.difficulty}"
+    alt = f"Bar chart. {title}: {_said(OUTCOMES, plain.outcomes.values())}."
+    return Card(lines, private=True, chart=Chart(alt, [Bars(title, OUTCOMES, series)]))
+
+
+def action(asked: Asked, compared: Sequence[tuple[HouseRules, ActionOdds]]) -> Card:
+    """`compared` holds the odds under the rules here, and perhaps under changed ones."""
+    (house, odds), *changed = compared
+    lines = [
+        heading(_sized(asked, odds.dice)),
+        *(_beside(house, odds, *changed[0]) if changed else _alone(odds)),
+        _npc_note(asked, System.ACTION),
+        _whose(asked),
+    ]
+    title, names = as_rolled(asked.pool.size, odds.dice), band_labels(odds)
+    series = ["Now", "What if"] if changed else [""]
+    both = [(name, each) for name, (_, each) in zip(series, compared, strict=True)]
+    outcomes = [(name, bars(each.bands.values())) for name, each in both]
+    if all(list(each.bands) == list(odds.bands) for _, each in both):
+        panels = [Bars(title, names, outcomes)]
+    else:
+        panels = [
+            Bars(name, band_labels(each), [("", bars(each.bands.values()))]) for name, each in both
+        ]
+    events = [(name, bars([o.high_match, o.low_match, o.any_points])) for name, o in both]
+    panels.append(Bars("Matches and points", ["High match", "Low match", "Any points"], events))
+    alt = f"Bar chart. {title}: {_said(names, odds.bands.values())}."
+    return Card(lines, private=True, chart=Chart(alt, panels))
+
+
+def _alone(odds: ActionOdds) -> Iterator[Line]:
+    for band, chance in odds.bands.items():
+        yield f"**{_chance(chance)}** {escape(band.name)}"
+    yield dotted(
+        f"High match {_chance(odds.high_match)}",
+        f"Low match {_chance(odds.low_match)}",
+        f"Both {_chance(odds.both_matches)}",
+    )
+    yield (
+        f"The Storyteller gains points {_chance(odds.any_points)} of the time, "
+        f"and {decimals(odds.mean_points)} a roll on average."
+    )
+    if odds.high_match:
+        strongest = [
+            [label, *(percent(odds.strongest[row, quality]) for quality in Quality)]
+            for row, label in ROWS.items()
+        ]
+        yield aside("The strongest high match, by its quality")
+        yield grid([["%", "Minor", "Std.", "Strong"], *strongest])
+
+
+def _beside(
+    house: HouseRules, now: ActionOdds, changed: HouseRules, then: ActionOdds
+) -> Iterator[Line]:
+    yield what_if(house, changed)
+    both = now, then
+    spans = {band.span: None for odds in both for band in odds.bands}
+    chances = [{band.span: percent(chance) for band, chance in o.bands.items()} for o in both]
+    rows = [
+        ["Dice", *(str(odds.dice) for odds in both)],
+        *([f"Top {span} %", *(each.get(span, "") for each in chances)] for span in spans),
+        ["High match", *(percent(odds.high_match) for odds in both)],
+        ["Low match", *(percent(odds.low_match) for odds in both)],
+        ["Any points", *(percent(odds.any_points) for odds in both)],
+        ["Avg. points", *(decimals(odds.mean_points) for odds in both)],
+    ]
+    yield grid([["", "Now", "What if"], *rows])
+    yield band_key(house, changed)
+    yield Footnote("Chances are in percent. The game's own rules have not changed.")
+
+
+def what_if(house: HouseRules, changed: HouseRules) -> str:
+    differences = [
+        f"`{name}` were **{escape(changed.shown(name))}**"
+        for name in SETTINGS
+        if changed.shown(name) != house.shown(name)
+    ]
+    return (
+        f"What if {' and '.join(differences)}?" if differences else "That is the rule here already."
+    )
+
+
+def band_key(*rule_sets: HouseRules) -> str:
+    """What each range of the highest die is called."""
+    bands = dict.fromkeys((band.span, band.name) for rules in rule_sets for band in rules.bands)
+    return dotted(*(f"`{span}` {escape(name)}" for span, name in bands))
+
+
+def band_labels(odds: ActionOdds) -> list[str]:
+    return [f"{band.span} {band.name}" for band in odds.bands]

@@ -1,0 +1,1 @@
+"""Where a game stands, and what waits on one user."""

@@ -1,0 +1,1 @@
+"""What a poor result costs."""

@@ -1,0 +1,62 @@
+"""The form that takes a price, and its reply."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.features.conditions.cards import condition_changed
+from bot.features.conditions.play import ConditionChange
+from bot.features.rolls.cards import roll_card, which_roll
+from bot.features.rolls.play import Rolled
+from bot.features.rolls.views import RollView
+from bot.ui import phrases
+from bot.ui.model import Field, Form, Reply
+from bot.ui.presses import Press
+from rules import limits
+
+
+def form(views: Sequence[RollView]) -> Form:
+    roll = views[0].roll
+    price, fits = roll.price or "", len(roll.price or "") <= limits.NAME
+    if roll.npc or roll.game_id is None:
+        seen_by = "Only the Storytellers will see it." if roll.npc else "Only you will see it."
+    else:
+        seen_by = "This name will be public: everyone in the game can see it."
+    steps = sorted(
+        range(-limits.CONDITION_DICE, limits.CONDITION_DICE + 1), key=lambda n: (n > 0, abs(n))
+    )
+    dice = {str(n): phrases.dice_change(n) if n else "No change" for n in steps}
+    fields = [
+        Field(
+            "name",
+            "The Condition's name",
+            "Soaked",
+            price[:1].upper() + price[1:] if fits else None,
+            max_length=limits.NAME,
+            description=seen_by,
+        ),
+        Field("dice", "Dice that it adds or removes", required=False, choices=dice),
+        Field(
+            "traits",
+            "Only pools with these traits",
+            "dex, athletics",
+            required=False,
+            description="Leave this empty for every pool that names a trait.",
+        ),
+        # Others may read a note, so a secret roll's price is not put there unasked.
+        Field(
+            "note",
+            "A note",
+            value=None if fits or roll.secret else price,
+            required=False,
+            max_length=limits.NOTE,
+        ),
+    ]
+    which = which_roll([view.roll for view in views])
+    return Form("Take the price", Press.PRICE_FORM.id(roll.card_id), [*which, *fields])
+
+
+def taken(change: ConditionChange, on_card: Sequence[RollView]) -> Reply:
+    said = condition_changed(change)
+    if on_card[0].roll.secret:
+        said = replace(said, private=True)
+    return Reply([said], update=roll_card(Rolled(on_card)))

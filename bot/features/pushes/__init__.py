@@ -1,0 +1,1 @@
+"""Spending Willpower on a roll that has been seen."""

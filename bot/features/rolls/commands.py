@@ -1,0 +1,93 @@
+"""`/roll`, `/action` and Oppose roll."""
+
+import discord
+from discord.app_commands import autocomplete, choices, describe
+
+from bot.features import options
+from bot.features.options import ConsequenceOption, RiskOption, Times, hints
+from bot.features.rolls import cards, play
+from bot.features.rolls.play import OPTIONS, Request
+from bot.gateway import routing
+from bot.gateway.wiring import ANYWHERE, command, message_menu
+from bot.request.context import Context
+from bot.ui.model import Answer
+from bot.ui.presses import Press
+from rules import Stakes, System
+
+
+@command(ANYWHERE, "Core Roll: roll d10s and count successes")
+@describe(
+    **hints("difficulty", "intent", "character", "secret", "against", "times"),
+    pool="Dice or traits, such as: 6, or: dex + firearms - 1 rain vs 2 # Take the shot",
+    willpower="Spend 1 Willpower for 3 more dice, before you see the roll",
+)
+@choices(difficulty=options.DIFFICULTY_CHOICES)
+@autocomplete(
+    pool=options.pools(System.ROLL), character=options.rollers, against=options.rolls_to_oppose
+)
+async def roll(
+    context: Context,
+    pool: str,
+    difficulty: int | None = None,
+    intent: str | None = None,
+    character: str | None = None,
+    willpower: bool = False,
+    secret: bool = False,
+    against: str | None = None,
+    times: Times | None = None,
+) -> Answer:
+    request = Request(
+        System.ROLL,
+        pool,
+        Stakes(difficulty),
+        intent,
+        character=character,
+        willpower=willpower,
+        secret=secret,
+        against=against,
+        times=times or 1,
+        options=OPTIONS[System.ROLL],
+    )
+    return cards.roll_reply(await play.roll_pool(context, request))
+
+
+@command(ANYWHERE, "Core Resolution: roll d10s and read the highest")
+@describe(
+    **hints("risk", "consequence", "intent", "price", "character", "secret", "times"),
+    pool="Dice or traits, such as: 4, or: 3 + 1 rope vs dire serious # Cross the ford",
+)
+@autocomplete(pool=options.pools(System.ACTION), character=options.rollers)
+async def action(
+    context: Context,
+    pool: str,
+    risk: RiskOption | None = None,
+    consequence: ConsequenceOption | None = None,
+    intent: str | None = None,
+    price: str | None = None,
+    character: str | None = None,
+    secret: bool = False,
+    times: Times | None = None,
+) -> Answer:
+    request = Request(
+        System.ACTION,
+        pool,
+        Stakes(None, risk, consequence),
+        intent,
+        price,
+        character,
+        secret=secret,
+        times=times or 1,
+        options=OPTIONS[System.ACTION],
+    )
+    return cards.roll_reply(await play.roll_pool(context, request))
+
+
+@message_menu(ANYWHERE, "Oppose roll")
+async def oppose(context: Context, message: discord.Message) -> Answer:
+    return cards.oppose_form(await play.to_oppose(context, message.id))
+
+
+@routing.on(Press.OPPOSE_FORM)
+async def opposed(context: Context, roll_id: int, pool: str = "", roll: str = "") -> Answer:
+    request = Request(System.ROLL, pool, against=roll or str(roll_id))
+    return cards.roll_reply(await play.roll_pool(context, request))

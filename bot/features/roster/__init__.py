@@ -1,0 +1,1 @@
+"""Who is in a game, and which character is active."""

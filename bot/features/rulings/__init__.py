@@ -1,0 +1,1 @@
+"""A Storyteller's corrections and complications."""

@@ -1,0 +1,202 @@
+"""What a Storyteller does to a roll: void it, undo that, amend it, or bring in a complication."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.features.calls import answering
+from bot.features.conditions.play import check_room
+from bot.request import roll_lookup, visibility
+from bot.request.context import reads, writes
+from bot.request.refusals import not_storyteller
+from bot.request.scope import Scope
+from rules import Condition, CoreRoll, Refusal, Stakes, System
+from rules.text import checked_note, key
+from storage.queries import calls, characters, conditions, events, ledgers, rolls, rulings, scenes
+from storage.queries.events import Event, EventKind
+from storage.queries.ledgers import Cause, Entry
+from storage.queries.message_links import CardKind
+from storage.queries.roll_search import Search
+from storage.queries.rulings import Ruling, RulingKind
+from storage.records import Character, Closed, Game, Roll
+
+
+@dataclass(frozen=True)
+class Ruled:
+    id: int
+    before: Roll
+    after: Roll
+    """Both as they may be shown here."""
+    text: str | None = None
+    game: Game | None = None
+    points: int = 0
+    payer: Character | None = None
+    willpower: int = 0
+    """How far the bank and the payer's Willpower have moved."""
+    condition: Condition | None = None
+    """The price that went with the roll, or came back with it."""
+    condition_stays: bool = False
+    """Whether the character has one of that name now, if only from before the roll."""
+
+
+@writes
+def void(scope: Scope, which: str | None, reason: str | None) -> Ruled:
+    reason = checked_note(reason, "A reason")
+    roll = _target(scope, which)
+    refund = ledgers.paid_for(scope.tx, roll.id)
+    voided = replace(roll, voided=True, open_complications=0)
+    ruled = _record(scope, roll, voided, RulingKind.VOID, reason)
+    return _settle(scope, ruled, Cause.VOID, -ledgers.banked_for(scope.tx, roll.id), refund)
+
+
+@writes
+def undo_void(scope: Scope, roll_id: int, void_id: int) -> Ruled:
+    """Bring a voided roll back, with all that the void took."""
+    tx, [roll] = scope.tx, _checked(scope, roll_lookup.meant(scope, str(roll_id)))
+    past = rulings.on_roll(tx, roll.id)
+    if not roll.voided or void_id != max(r.id for r in past if r.kind is RulingKind.VOID):
+        raise Refusal("That void has been undone already.")
+    if roll.call_id and answering.has_answered(rolls.answers_to(tx, roll.call_id), roll):
+        raise Refusal("This void can no longer be undone, because its call was answered again.")
+    character = characters.get(tx, roll.character_id)
+    owed = ledgers.refunded_for(tx, roll.id) if character else 0
+    if character and owed > character.willpower:
+        raise Refusal(
+            f"This void can no longer be undone, because the {owed} Willpower that it gave back "
+            f"to {character.name} is gone."
+        )
+    if character and owed and roll.closed is not None and character.game_id != roll.game_id:
+        raise Refusal(f"This void can no longer be undone, because {character.name} has left.")
+    used = sum(ruling.kind is RulingKind.COMPLICATION for ruling in past)
+    reopened = roll.complications - used if roll.closed in (None, Closed.MOVED) else 0
+    restored = replace(roll, voided=False, open_complications=reopened)
+    ruled = _record(scope, roll, restored, RulingKind.UNDO, None)
+    ruled = _settle(scope, ruled, Cause.UNDO, roll.points, -owed)
+    if character and ruled.condition:
+        check_room(character, len(conditions.of(tx, character.id, roll.game_id)))
+    return ruled
+
+
+def _settle(scope: Scope, ruled: Ruled, cause: Cause, points: int, willpower: int) -> Ruled:
+    """Move what hangs on a roll that has just been voided or restored."""
+    tx, roll = scope.tx, ruled.after
+    entry = Entry(roll.game_id, scope.actor.stamp, 0, cause, ruled.text, roll.id)
+    game, before = scope.game_by_id(roll.game_id), characters.get(tx, roll.character_id)
+    move = ledgers.refund_willpower if roll.voided else ledgers.move_willpower
+    payer = before and move(tx, before, replace(entry, amount=willpower))
+    for opponent in rolls.against(tx, roll.id):
+        scope.mark_roll(opponent)
+    scope.mark(CardKind.CALL, *calls.against(tx, roll.id))
+    price = conditions.set_voided(tx, roll.id, voided=roll.voided)
+    stays = False
+    if price and payer:
+        held = conditions.of(tx, payer.id, roll.game_id)
+        stays = any(key(each.condition.name) == key(price.name) for each in held)
+    return replace(
+        ruled,
+        game=game and ledgers.move_bank(tx, game, replace(entry, amount=points)),
+        points=points,
+        payer=payer,
+        willpower=payer.willpower - before.willpower if payer and before else 0,
+        condition=price,
+        condition_stays=stays,
+    )
+
+
+@writes
+def amend(scope: Scope, which: str | None, stated: Stakes) -> Ruled:
+    if stated == Stakes():
+        raise Refusal("Say what changes, with the difficulty, risk or consequence option.")
+    roll = _target(scope, which)
+    if not stated.suits(roll.system):
+        is_core_roll = roll.system is System.ROLL
+        has = "a difficulty" if is_core_roll else "a risk and a consequence"
+        raise Refusal(f"A roll made with /{roll.system} has only {has}. Change that instead.")
+    if isinstance(roll.result, CoreRoll) and stated.difficulty:
+        result = replace(roll.result, difficulty=stated.difficulty)
+        amended = replace(roll, result=result, against_id=None)
+        change = f"from {roll.difficulty} to {stated.difficulty}"
+    else:
+        old = roll.stakes
+        stakes = Stakes(None, stated.risk or old.risk, stated.consequence or old.consequence)
+        amended, change = replace(roll, stakes=stakes), f"from {str(old) or 'unstated'} to {stakes}"
+    if amended == roll:
+        raise Refusal("The roll has those stakes already.")
+    return _record(scope, roll, replace(amended, amended=True), RulingKind.AMEND, change)
+
+
+@writes
+def bring_in_complication(scope: Scope, which: str | None, text: str) -> Ruled:
+    what = checked_note(text, "A complication")
+    if what is None:
+        raise Refusal("Say what happens, such as: The gun jams.")
+    roll = _target(scope, which, with_complications=True)
+    if not roll.open_complications or roll.game_id is None:
+        raise Refusal("That roll has no complication left to use.", "/complication list")
+    event = Event(roll.game_id, scope.actor.stamp, EventKind.COMPLICATION, roll.character_id)
+    events.add(scope.tx, replace(event, roll_id=roll.id, text=what, hidden=roll.secret))
+    used = replace(roll, open_complications=roll.open_complications - 1)
+    return _record(scope, roll, used, RulingKind.COMPLICATION, what)
+
+
+@reads
+def shown_by(scope: Scope, message_id: int) -> list[Roll]:
+    """The rolls on a message, if the actor may correct them."""
+    return _unvoided(_checked(scope, roll_lookup.on_message(scope, message_id)))
+
+
+def _record(scope: Scope, before: Roll, after: Roll, kind: RulingKind, text: str | None) -> Ruled:
+    rolls.save(scope.tx, after)
+    if kind is not RulingKind.COMPLICATION:  # a card counts its 1s, used or not
+        scope.mark_roll(after)
+    return Ruled(
+        rulings.add(scope.tx, Ruling(before.id, scope.actor.stamp, kind, text)),
+        visibility.roll_as_seen(scope, before, private=before.secret),
+        visibility.roll_as_seen(scope, after, private=before.secret),
+        text,
+    )
+
+
+def _target(scope: Scope, which: str | None, *, with_complications: bool = False) -> Roll:
+    if which is None:
+        found = _latest_in_scene(scope, with_complications)
+    else:
+        found = _checked(scope, roll_lookup.meant(scope, which))
+    if with_complications:
+        found = [roll for roll in found if roll.open_complications] or found[:1]
+    _unvoided(found)
+    # Voided ones still count here: a repeated command must not reach the next roll on the card.
+    return roll_lookup.only(found)
+
+
+def _latest_in_scene(scope: Scope, with_complications: bool) -> list[Roll]:
+    game_id, channel_id = scope.own_game_here().id, scope.actor.channel_id
+    here = Search(
+        game_id=game_id,
+        channel_ids=[channel_id],
+        after=scenes.start_of_current(scope.tx, game_id, channel_id).roll,
+        with_complications=with_complications,
+    )
+    # A voided roll is not skipped: a repeated command must not reach the one before it.
+    latest = rolls.latest(scope.tx, here, 1)
+    if not latest:
+        what = "open complication" if with_complications else "roll"
+        raise Refusal(f"This scene has no public {what}. Choose one with the roll option.")
+    return latest if with_complications else rolls.on_card_with(scope.tx, latest[0])
+
+
+def _checked(scope: Scope, found: Sequence[Roll]) -> list[Roll]:
+    """Rights come from the rolls' own game, wherever the command was typed."""
+    game = scope.game_by_id(found[0].game_id) if found else None
+    if game is None or (found[0].secret and not scope.runs(game.id)):
+        raise Refusal("Tenfold found no such roll in a game that you run.", "/log")
+    if not scope.runs(game.id):
+        raise not_storyteller(game)
+    if game.ended_at:
+        raise Refusal(f"{game.name} has ended, and its records stay as they are.")
+    return list(found)
+
+
+def _unvoided(found: Sequence[Roll]) -> list[Roll]:
+    if unvoided := [roll for roll in found if not roll.voided]:
+        return unvoided
+    raise Refusal("That roll has been voided already. Choose another with the roll option.")

@@ -1,0 +1,1 @@
+"""Traits and saved pools."""

@@ -1,0 +1,171 @@
+"""Changes to a sheet's traits and saved pools, and the review of a pasted sheet."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+
+from bot.features.characters.cards import character_made, labelled_list
+from bot.features.characters.play import Made
+from bot.features.sheets.drafts import Review, Saved
+from bot.features.sheets.play import SheetChange, version_of
+from bot.ui import notices, paging, phrases
+from bot.ui.markup import clip, escape, heading, listed, shortened
+from bot.ui.model import Button, Card, Field, Footnote, Form, Line, Reply, Style, Tone
+from bot.ui.presses import Press
+from rules import Sheet, limits
+from rules.sheet_reader import Reading
+from rules.sheet_reader.strict import EXAMPLE, format_traits, sheet_order
+from rules.text import key
+from storage.queries.drafts import Draft, Purpose
+from storage.records import Character
+
+
+def _traits_field(text: str) -> Field:
+    label = "Traits, one on each line"
+    return Field(
+        "traits", label, EXAMPLE, text[: limits.SHEET_TEXT], False, True, limits.SHEET_TEXT
+    )
+
+
+def edit_form(character: Character) -> Form:
+    press = Press.EDIT_FORM.id(character.id, version_of(character.sheet))
+    field = _traits_field(format_traits(character.sheet.traits))
+    return Form(clip(character.name, 45), press, [field])
+
+
+def sheet_outcome(result: Saved | Review) -> Reply:
+    """The reply to traits that were typed, pasted or uploaded."""
+    if isinstance(result, Review):
+        return Reply([review(result)])
+    if isinstance(result, Made):
+        return character_made(result)
+    before, after = result.before, result.after
+    changes = list(_differences(before.sheet, after.sheet.traits, "Set", "Removed"))
+    state = (
+        "'s sheet is saved." if any(changes) else "'s sheet already says that, so nothing changed."
+    )
+    cards = [Card([phrases.name(after) + state, *changes], private=True)]
+    if before.max_willpower != after.max_willpower:
+        now = phrases.willpower(after) if after.max_willpower else "They have no Willpower now."
+        cards.append(
+            Card([f"{phrases.name(after)}'s sheet has changed. {now}"], None, private=after.npc)
+        )
+    return Reply(cards)
+
+
+def _rated(traits: Mapping[str, int], names: Iterable[str], old: Mapping[str, int]) -> list[str]:
+    return [
+        f"{escape(name)} {traits[name]}" + (f" (was {old[name]})" if name in old else "")
+        for name in sorted(names, key=sheet_order)
+    ]
+
+
+def _differences(sheet: Sheet, new: Mapping[str, int], set_: str, removed: str) -> Iterator[Line]:
+    old, gone = sheet.traits, sheet.traits.keys() - new.keys()
+    yield labelled_list(set_, _rated(new, (n for n in new if old.get(n) != new[n]), old))
+    yield labelled_list(removed, _rated(old, gone, {}))
+    using = [
+        escape(n) for n, pool in sheet.saved.items() if any(t.name in gone for t in pool.terms)
+    ]
+    if using:
+        which = listed(shortened(using, 400))
+        yield (
+            f"These saved pools use a removed trait: {which}. A missing Skill counts as 0, and a "
+            "pool with a missing Attribute cannot be rolled."
+        )
+
+
+def review(found: Review) -> Card:
+    draft, character, traits = found.draft, found.character, found.draft.sheet.traits
+    old = character.sheet if character else Sheet()
+    changed = {
+        name: rating for name, rating in old.traits.items() if traits.get(name, rating) != rating
+    }
+    lines: list[Line] = [
+        heading(f"Check the sheet of {escape(character.name if character else draft.name)}"),
+        labelled_list("Read", _rated(traits, traits, changed)) or "No trait could be read.",
+        labelled_list("Talents", (escape(talent.name) for talent in draft.sheet.talents)),
+        labelled_list("Saved pools", shortened(list(map(escape, draft.sheet.saved)), 400)),
+    ]
+    if draft.purpose is Purpose.REPLACE:
+        lines += list(_differences(old, traits, "", "Saving removes"))[1:]
+    lines += [
+        *_doubts(found.reading),
+        Footnote("Nothing changes until you press Save. This draft lasts a day."),
+    ]
+    buttons = [
+        Button("Save", Press.SAVE_DRAFT.id(draft.id)),
+        Button("Edit", Press.EDIT_DRAFT.id(draft.id), Style.QUIET),
+        Button("Cancel", Press.CANCEL_DRAFT.id(draft.id), Style.QUIET),
+    ]
+    can_save = traits or draft.purpose is not Purpose.SET
+    return Card(lines, Tone.MIXED, buttons if can_save else buttons[1:], private=True)
+
+
+def _doubts(reading: Reading) -> Iterator[Line]:
+    if reading.guesses:
+        yield "**Guessed**"
+        guesses = [
+            f"- “{escape(clip(g.typed, 60))}” was read as {escape(g.read_as)}."
+            for g in reading.guesses
+        ]
+        yield from shortened(guesses, 2000)
+    by_reason: dict[str, list[str]] = {}
+    for skipped in reading.skipped:
+        by_reason.setdefault(skipped.why, []).append(f"“{escape(clip(skipped.text, 60))}”")
+    if by_reason:
+        yield "**Skipped**"
+        reasons = [
+            f"- {', '.join(shortened(texts, 1500))}: {escape(why)}"
+            for why, texts in by_reason.items()
+        ]
+        yield from shortened(reasons, 3000)
+
+
+def draft_form(draft: Draft) -> Form:
+    name = Field("name", "The character's name", value=draft.name, max_length=limits.NAME)
+    fields = [*[name] * (draft.character_id is None), _traits_field(draft.editable)]
+    return Form("Edit the draft", Press.DRAFT_FORM.id(draft.id), fields)
+
+
+def draft_saved(result: Saved) -> Reply:
+    """The review makes way for the first private card, or else for a note."""
+    first, *rest = sheet_outcome(result).cards
+    if first.private:
+        return Reply(rest, update=first)
+    return notices.settled("The sheet is saved.", first, *rest)
+
+
+def _saved(character: Character, name: str) -> str:
+    return f"**{escape(name)}** = {escape(str(character.sheet.saved[name]))}"
+
+
+def saved_pools(character: Character, number: int = 0) -> Card:
+    lines = [_saved(character, name) for name in character.sheet.saved]
+    page = paging.page_of(lines, number, 1800, partial(Press.SAVED_PAGE.id, character.id))
+    shown = lines[page.shown] or ["None yet. `/saved add` saves one."]
+    title = heading(f"Saved pools of {escape(character.name)}")
+    return Card([title, *shown, page.note], buttons=page.buttons, private=True)
+
+
+def pool_saved(change: SheetChange) -> Card:
+    *_, name = change.after.sheet.saved
+    replaced = [old for old in change.before.sheet.saved if key(old) == key(name)]
+    whose = "" if change.is_active else f" character:{change.after.name}"
+    lines: list[Line] = [
+        f"{phrases.name(change.after)}: {_saved(change.after, name)}",
+        *(f"It was: {_saved(change.before, old)}" for old in replaced),
+        Footnote(f"Use it in any pool, as in /roll {name} + 1{whose}"),
+    ]
+    return Card(lines, private=True)
+
+
+def removed_from_sheet(change: SheetChange) -> Card:
+    """It says what went, so that it can be typed back."""
+    before, after = change.before, change.after.sheet
+    pools = [_saved(before, name) for name in before.sheet.saved if name not in after.saved]
+    gone = [
+        phrases.talent_in_full(talent)
+        for talent in before.sheet.talents
+        if talent not in after.talents
+    ]
+    return notices.note(f"Removed from {phrases.name(before)}:", *pools, *gone)

@@ -1,0 +1,1 @@
+"""What the dice have done."""

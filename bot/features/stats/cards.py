@@ -1,0 +1,69 @@
+"""What the dice have done, set against a fair die."""
+
+from bot.features.stats.play import STATS_ROLLS, Tally
+from bot.ui import notices
+from bot.ui.markup import ago, escape, folded, grid, heading, shortened
+from bot.ui.model import Bars, Card, Chart, Footnote, Line
+from rules import System
+from rules.dice import FACES
+from rules.fairness import FEWEST_DICE, chance_of_spread
+from rules.text import counted
+from storage.records import Character
+
+
+def verdict(chance: float | None) -> str:
+    if chance is None:
+        return f"These are too few dice to judge. That takes at least {FEWEST_DICE}."
+    if chance >= 0.05:
+        return (
+            f"This spread is ordinary: fair dice are at least this uneven {chance:.0%} of the time."
+        )
+    if chance >= 0.001:
+        return (
+            "This spread is uncommon, but fair dice give one as uneven about 1 time in "
+            f"{1 / chance:.0f}. Look again after more rolls."
+        )
+    return "This spread is very unusual: fair dice give one as uneven less than 1 time in 1,000."
+
+
+def card(tally: Tally) -> Card:
+    if not tally.rolls:
+        return notices.note("There are no public rolls to count yet. Try `/roll 6`.")
+    dice = tally.faces.total()
+    fair = dice / len(FACES)
+    faces, counts = [str(face) for face in FACES], [tally.faces[face] for face in FACES]
+    sentence = verdict(chance_of_spread(tally.faces))
+    rolls = counted(tally.rolls, "public roll")
+    lines: list[Line] = [
+        heading(f"Dice of {escape(tally.subject.name)}" if tally.subject else "Your dice"),
+        sentence,
+        grid(folded([["Face", "Times"], *([str(f), str(tally.faces[f])] for f in FACES)])),
+    ]
+    panels = [
+        Bars("Faces rolled", faces, [("", counts)], percent=False, level=("A fair die", fair))
+    ]
+    for system in System:
+        if common := tally.outcomes[system].most_common():
+            listed = shortened([f"{escape(name)} {number}" for name, number in common], 400)
+            lines.append(f"**/{system}** {' · '.join(listed)}")
+            names, numbers = [name for name, _ in common[:5]], [n for _, n in common[:5]]
+            panels.append(Bars(f"Outcomes of /{system}", names, [("", numbers)], percent=False))
+    if tally.scenes:
+        lines.append("**The bank in the latest scenes**")
+        lines += (
+            f"- {counted(points.gained, 'point')} in, {points.spent} out · ended {ago(ended.at)}"
+            for ended, points in tally.scenes
+        )
+    scope = f"the latest {rolls}" if tally.rolls >= STATS_ROLLS else rolls
+    lines.append(
+        Footnote(
+            f"These are {counted(dice, 'die', 'dice')} from {scope}. A fair die "
+            f"averages {fair:,.1f} "
+            f"of each face. Voided rolls ({tally.voided:,} here) count for their faces, "
+            "but not for "
+            "their outcomes or points."
+        )
+    )
+    alt = f"Bar charts of the faces rolled against a fair die, and of outcomes. {sentence}"
+    is_npc = isinstance(tally.subject, Character) and tally.subject.npc
+    return Card(lines, private=is_npc, chart=Chart(alt, panels))

@@ -1,0 +1,63 @@
+"""What the dice have done."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from bot.request import character_lookup, visibility
+from bot.request.character_lookup import Reach
+from bot.request.context import Context
+from bot.request.scope import Scope
+from rules import System
+from storage.engine.transaction import PAGE
+from storage.queries import rolls, scenes
+from storage.queries.scenes import Points
+from storage.records import Character, Game, Stamp
+
+STATS_ROLLS = 5000
+SCENES_SHOWN = 5
+
+
+@dataclass
+class Tally:
+    subject: Character | Game | None
+    """None for the actor's own rolls."""
+    rolls: int = 0
+    voided: int = 0
+    faces: Counter[int] = field(default_factory=Counter)
+    outcomes: dict[System, Counter[str]] = field(
+        default_factory=lambda: {system: Counter() for system in System}
+    )
+    scenes: list[tuple[Stamp, Points]] = field(default_factory=list)
+    """When each of a game's latest scenes ended, and what it did to the bank."""
+
+
+async def tally(context: Context, name: str | None) -> Tally:
+    """Secret rolls are left out, so that the result can be shown to the table."""
+    whose = await context.read(lambda scope: scope.game_id or scope.actor.user_id)
+    async with context.heavy_job(whose):
+        return await context.read(lambda scope: _tally(scope, name))
+
+
+def _tally(scope: Scope, name: str | None) -> Tally:
+    tx = scope.tx
+    character = character_lookup.named(scope, name, Reach.SEEN) if name else None
+    result = Tally(character or scope.game)
+    search = replace(
+        visibility.known_rolls(scope),
+        character_id=character.id if character else None,
+        secrets=False,
+        secrets_of=None,
+    )
+    while result.rolls < STATS_ROLLS and (page := rolls.latest(tx, search, PAGE)):
+        for roll in page:
+            result.faces.update(roll.result.faces)  # a voided roll's dice were still rolled
+            if roll.voided:
+                result.voided += 1
+            else:
+                result.outcomes[roll.system][roll.outcome] += 1
+        result.rolls += len(page)
+        search = replace(search, before=page[-1].id)
+    if scope.game and not character:
+        ended = scenes.latest(tx, scope.game.id, SCENES_SHOWN)
+        result.scenes = [(scene.ended, scenes.points_in(tx, scene)) for scene in ended]
+    return result

@@ -1,0 +1,112 @@
+"""What autocomplete offers. A suggestion binds no one, so every command checks again."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.features.calls.play import skills_in_play, withdrawable
+from bot.features.games.play import dated_label, in_charge_of
+from bot.features.rolls.play import pool_context
+from bot.request import character_lookup, roll_lookup, visibility
+from bot.request.character_lookup import Reach
+from bot.request.context import Context, reads
+from bot.request.scope import Scope
+from rules import HouseRules, Refusal, Sheet, System
+from rules.syntax.completion import Completion, complete, label_of
+from rules.syntax.lines import PoolContext
+from storage.queries import rolls
+from storage.queries.characters import EVERYONE
+from storage.queries.roll_search import Search
+from storage.records import Call, Roll
+
+MOST = 25
+RECENT_LINES = 5
+
+
+async def pools(
+    context: Context, typed: str, system: System | None, name: str | None
+) -> list[Completion]:
+    """With nothing typed yet, the player's latest lines come first. No system means to save."""
+
+    def read(scope: Scope) -> tuple[PoolContext, HouseRules, list[str]]:
+        character = character_lookup.optional(scope, name, Reach.PLAYED)
+        if system is None:
+            return PoolContext(None, character.sheet if character else None), scope.rules, []
+        user_id = scope.actor.user_id
+        recent = (
+            [] if typed.strip() else rolls.latest_lines(scope.tx, scope.server_id, user_id, system)
+        )
+        return pool_context(scope, system, character), scope.rules, recent
+
+    return await asyncio.to_thread(_completions, typed, *await context.read(read))
+
+
+def _completions(
+    typed: str, context: PoolContext, house: HouseRules, recent: list[str]
+) -> list[Completion]:
+    by_label: dict[str, Completion] = {}
+    for line in recent[:MOST]:
+        if len(by_label) < RECENT_LINES:
+            with suppress(Refusal):  # it may have been another character's
+                label = label_of(line, context, house)
+                by_label.setdefault(label, Completion(line, label))
+    for completion in complete(typed, context, house, MOST):
+        by_label.setdefault(completion.label, completion)
+    return list(by_label.values())
+
+
+async def called_pools(context: Context, typed: str, system: System) -> list[Completion]:
+    """With no totals, since each player's differs."""
+    skills = await context.read(lambda s: skills_in_play(s, None) if s.storyteller else ())
+    called = PoolContext(system, skills=skills, for_others=True)
+    return await asyncio.to_thread(complete, typed, called)
+
+
+@reads
+def characters(scope: Scope, reach: Reach, *, everyone: bool = False) -> list[str]:
+    """The active one first."""
+    found, active = character_lookup.within(scope, reach), scope.active
+    labels = [
+        label if character.server_id == scope.server_id else f"{label} (another server)"
+        for label, character in sorted(found.items(), key=lambda item: item[1] != active)
+    ]
+    return [EVERYONE, *labels] if everyone and scope.storyteller else labels
+
+
+@reads
+def sheet(scope: Scope, name: str | None) -> Sheet:
+    return character_lookup.required(scope, name).sheet
+
+
+@reads
+def game_names(scope: Scope, *, ended_too: bool) -> list[str]:
+    return [dated_label(*item) for item in in_charge_of(scope, ended_too=ended_too).items()]
+
+
+@reads
+def open_calls(scope: Scope) -> list[Call]:
+    return withdrawable(scope, MOST)
+
+
+@reads
+def rolls_to_rule_on(scope: Scope, typed: str, *, with_complications: bool) -> list[Roll]:
+    scope.own_game_here()
+    known = visibility.known_rolls(scope)
+    return _rolls(scope, replace(known, voided=False, with_complications=with_complications), typed)
+
+
+@reads
+def rolls_to_oppose(scope: Scope, typed: str) -> list[Roll]:
+    search = Search(game_id=scope.game_id, system=System.ROLL, voided=False)
+    if scope.game is None:
+        search = replace(search, outside_games=True, channel_ids=[scope.actor.channel_id])
+    return _rolls(scope, search, typed)
+
+
+def _rolls(scope: Scope, search: Search, typed: str) -> list[Roll]:
+    """The latest, and the one with the number that was typed, however old."""
+    found = rolls.latest(scope.tx, search, MOST)
+    number = roll_lookup.number_in(typed)
+    if number and all(roll.id != number for roll in found):
+        found += rolls.latest(scope.tx, replace(search, after=number - 1, before=number + 1), 1)
+    return [visibility.roll_as_seen(scope, roll) for roll in found]

@@ -1,0 +1,1 @@
+"""Talents, on a sheet and in use."""

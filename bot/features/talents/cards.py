@@ -1,0 +1,94 @@
+"""Talents: on a sheet, and in use."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from bot.features.rolls.cards import roll_card
+from bot.features.rolls.play import Rolled
+from bot.features.rolls.views import RollView
+from bot.features.sheets.play import SheetChange
+from bot.ui import notices, paging, phrases
+from bot.ui.markup import clip, dotted, escape, heading
+from bot.ui.model import Card, Footnote, Line, Menu, Option, Reply, Tone
+from bot.ui.phrases import talent_in_full
+from bot.ui.presses import Press
+from rules import Opening
+from storage.records import Character, Roll
+
+
+def on_sheet(character: Character) -> Card:
+    lines = list(map(talent_in_full, character.sheet.talents)) or [
+        "None yet. `/talent add` adds one."
+    ]
+    return Card([heading(f"Talents of {escape(character.name)}"), *lines], private=True)
+
+
+def added(change: SheetChange) -> Card:
+    *_, talent = change.after.sheet.talents
+    old = next(
+        (t for t in change.before.sheet.talents if t not in change.after.sheet.talents), None
+    )
+    is_new = len(change.after.sheet.talents) > len(change.before.sheet.talents)
+    unreached = (talent.triple and talent.tier.value < 3) or (talent.four and talent.tier.value < 4)
+    lines = [
+        f"{phrases.name(change.after)} {'gains' if is_new else 'changes'} a Talent.",
+        talent_in_full(talent),
+        f"It was: {talent_in_full(old)}" if old else None,
+        Footnote("A row above its tier is not used until you raise the tier.")
+        if unreached
+        else None,
+    ]
+    return Card(lines, private=True)
+
+
+def _effect(opening: Opening) -> str:
+    return opening.text or opening.talent.effect
+
+
+def chooser(views: Sequence[RollView], number: int = 0) -> Card:
+    """First which roll, if there are several, and then which of its Talents."""
+    if len(views) > 1:
+        rolls = [
+            Option(phrases.roll_label(v.roll), Press.TALENT_PAGE.id(v.roll.id, 0)) for v in views
+        ]
+        return notices.choice("Which roll do you use a Talent on?", Menu("Choose a roll", rolls))
+    roll = views[0].roll
+    lines = [f"{phrases.opening(o)}\n{escape(_effect(o))}" for o in roll.openings]
+    page = paging.page_of(lines, number, 1600, partial(Press.TALENT_PAGE.id, roll.id))
+    options = [
+        Option(o.talent.name, Press.TALENT_CHOICE.id(roll.id, n), clip(_effect(o), 100))
+        for n, o in enumerate(roll.openings, 1)
+    ]
+    return Card(
+        [
+            heading("Use a Talent"),
+            *lines[page.shown],
+            page.note,
+            Footnote("A roll takes one Talent."),
+        ],
+        buttons=page.buttons,
+        menu=Menu("Choose a Talent", options[page.shown]),
+        private=True,
+    )
+
+
+def used(roll: Roll, on_card: Sequence[RollView], *, from_its_card: bool) -> Reply:
+    opening = roll.used_opening
+    assert opening is not None
+    lines: list[Line] = [
+        f"**{phrases.roller(roll)}** uses a Talent",
+        heading(escape(opening.talent.name)),
+        escape(_effect(opening)),
+        Footnote(
+            dotted(
+                f"#{roll.id}" if roll.game_id else None,
+                f"{opening.row.label} row",
+                f"{opening.quality.label} quality",
+                opening.talent.effect if opening.text else None,
+            )
+        ),
+    ]
+    said = Card(lines, Tone.GREAT, private=roll.secret)
+    if from_its_card or roll.secret:
+        return Reply([said], update=roll_card(Rolled(on_card)))
+    return notices.settled(f"You used {escape(opening.talent.name)}.", said)

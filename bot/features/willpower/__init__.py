@@ -1,0 +1,1 @@
+"""Willpower outside a roll."""

@@ -1,0 +1,61 @@
+"""Rolls as rows of a CSV file that a spreadsheet opens as it is."""
+
+import re
+from functools import lru_cache
+
+from bot.formats.documents import Document
+from storage.records import Roll
+
+COLUMNS = (
+    "id",
+    "at",
+    "user_id",
+    "channel_id",
+    "character",
+    "system",
+    "pool",
+    "pool_size",
+    "difficulty",
+    "risk",
+    "consequence",
+    "intent",
+    "price",
+    "dice",
+    "pushes",
+    "outcome",
+    "margin",
+    "complications",
+    "points",
+    "secret",
+    "npc",
+    "voided",
+    "amended",
+    "against_id",
+    "talent_used",
+)
+_TEXT = ("user_id", "channel_id", "character", "pool", "intent", "price", "outcome", "talent_used")
+
+# Words that a spreadsheet would turn into a date or a truth value.
+_CONVERTED = re.compile(
+    r"true$|false$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d[\d\W]*$",
+    re.IGNORECASE,
+)
+
+
+def row(roll: Roll, document: Document) -> list[object]:
+    """`document` is the roll as the JSON has it."""
+    cells: Document = document | {name: as_text(document[name]) for name in _TEXT}
+    cells["at"] = cells["at"].replace("T", " ").removesuffix("Z")
+    cells["dice"] = " ".join(map(str, roll.result.faces))
+    cells["pushes"] = len(cells["pushes"])
+    if roll.pool.is_count:
+        cells["pool"] = roll.pool.size
+    return [cells[column] for column in COLUMNS]
+
+
+@lru_cache(maxsize=256)  # names, ids and outcomes come again and again
+def as_text(text: str | None) -> str | None:
+    """An apostrophe keeps a cell from being read as a formula, a number or a date."""
+    if text and (not text[0].isalpha() or _CONVERTED.match(text)):
+        return f"'{text}"
+    return text

@@ -1,0 +1,123 @@
+"""Charts as pictures. They are drawn narrow and with large type, for a phone."""
+
+import asyncio
+import io
+import logging
+import textwrap
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from bot.formats.files import File
+from bot.ui.markup import clip
+from bot.ui.model import Bars, Chart
+from rules.odds import percent
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+log = logging.getLogger(__name__)
+
+_THREAD = ThreadPoolExecutor(1, "chart")  # one, because matplotlib is not thread-safe
+
+_PAPER, _INK, _FAINT = "#232428", "#f2f3f5", "#4e5058"
+# From dark to light, so that their order shows without colour vision.
+_STEPS = ("#7b3294", "#3f74c4", "#2fb3a2", "#a5d96a", "#fff3a6")
+
+
+async def draw(chart: Chart) -> File | None:
+    try:
+        picture = await asyncio.get_running_loop().run_in_executor(_THREAD, _draw, chart)
+    except Exception:
+        log.exception("A chart could not be drawn")  # its card has the figures as text too
+        return None
+    return File("chart.png", io.BytesIO(picture), chart.alt_text[:1024])
+
+
+def _draw(chart: Chart) -> bytes:
+    # Imported on first use: most bots never draw, and it is a third of the process's memory.
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    style = {
+        "font.size": 11,
+        "text.parse_math": False,
+        "figure.facecolor": _PAPER,
+        "axes.facecolor": _PAPER,
+        "axes.edgecolor": _FAINT,
+        **dict.fromkeys(("text.color", "xtick.color", "ytick.color"), _INK),
+    }
+    with rc_context(style):  # type: ignore[arg-type]
+        height = (2.6, 3.8, 4.8)[len(chart.panels) - 1]  # Discord shrinks what is tall
+        figure = Figure(figsize=(4.6, height), dpi=170, layout="constrained")
+        for number, bars in enumerate(chart.panels, 1):
+            _panel(figure.add_subplot(len(chart.panels), 1, number), bars)
+        picture = io.BytesIO()
+        figure.savefig(picture, format="png")
+    return picture.getvalue()
+
+
+def _panel(axes: "Axes", bars: Bars) -> None:
+    count, places = len(bars.series), range(len(bars.labels))
+    floor = [0.0 for _ in places]
+    for number, (name, values) in enumerate(bars.series):
+        colour = _STEPS[round(number * 4 / (count - 1)) if bars.stacked else 2 + 2 * number]
+        if bars.stacked:
+            axes.bar(
+                places, values, 0.8, floor, label=_wrapped(name, 16), color=colour, edgecolor=_PAPER
+            )
+            floor = [below + value for below, value in zip(floor, values, strict=True)]
+        else:
+            width = 0.8 / count
+            shifted = [place + (number - (count - 1) / 2) * width for place in places]
+            drawn = axes.bar(shifted, values, width, label=name or None, color=colour)
+            figures = [percent(Fraction(v) / 100) if bars.percent else f"{v:.0f}" for v in values]
+            crowded = count * len(places) > 8
+            axes.bar_label(drawn, figures, padding=2, fontsize=7.5 if crowded else 9.5)
+    if bars.level:
+        axes.axhline(bars.level[1], color=_INK, linestyle="--", linewidth=1, label=bars.level[0])
+
+    _label_places(axes, bars.labels)
+    title = f"{bars.title} (%)" if bars.percent else bars.title
+    axes.set_title(title, loc="left", fontsize=12, fontweight="bold")
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.tick_params(length=0)
+    if bars.stacked:
+        axes.set_yticks([0, 50, 100])
+        axes.legend(
+            loc="center left",
+            bbox_to_anchor=(1, 0.5),
+            frameon=False,
+            fontsize=9,
+            reverse=True,
+            handlelength=1,
+        )
+    else:
+        axes.set_yticks([])
+        tallest = 100 if bars.percent else max(max(values) for _, values in bars.series)
+        axes.set_ylim(0, tallest * (1.7 if bars.level else 1.3))  # room for labels and a legend
+        if count > 1 or bars.level:
+            axes.legend(loc="upper left", ncols=2, frameon=False, fontsize=10, borderaxespad=0)
+
+
+def _label_places(axes: "Axes", labels: Sequence[str]) -> None:
+    if len(labels) > 12:  # only pools run to so many, and every second one will do
+        axes.set_xticks(range(1, len(labels), 2), labels[1::2])
+        return
+    room = 46 // len(labels)
+    longest = max(len(word) for label in labels for word in label.split())
+    scale = min(max(longest / room, 1), 1.6)  # smaller type first, and only then shorter words
+    texts = [_wrapped(label, int(room * scale)) for label in labels]
+    axes.set_xticks(range(len(labels)), texts, fontsize=11 / scale)
+
+
+def _wrapped(label: str, width: int) -> str:
+    """At most three lines, broken only between words. The card's text has every name in full."""
+    words = " ".join(clip(word, width) for word in _legible(label).split())
+    return textwrap.fill(words, width, max_lines=3, placeholder="…", break_on_hyphens=False)
+
+
+def _legible(label: str) -> str:
+    """The bundled font has Latin, Greek and Cyrillic."""
+    return "".join(c if c < "\u0500" or c == "…" else "·" for c in label)

@@ -1,0 +1,203 @@
+"""Cards and forms as discord.py's arguments."""
+
+import io
+import textwrap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any, cast
+
+import discord
+from discord import ui
+
+from bot.formats.files import File
+from bot.ui.markup import ago, clip, escape, user
+from bot.ui.model import Art, Button, Card, Field, Footnote, Form, Menu
+
+TEXT_LIMIT = 2000
+EMBED_LIMIT = 4096
+FOOTER_LIMIT = 1900  # with a full description, that is the 6,000 that a whole embed may hold
+MENU_ID = "menu"
+_PING_ROOM = 30
+
+
+@dataclass(frozen=True)
+class Look:
+    """How cards are drawn in one place."""
+
+    embeds: bool
+    emojis: Mapping[str, str] | None
+    """None for plain cards."""
+    spell_out: Callable[[str], str] = str
+    """Turns mentions into names."""
+
+
+BARE = Look(embeds=False, emojis=None)
+
+
+@dataclass(frozen=True)
+class Message:
+    """One page of a card."""
+
+    text: str
+    colour: int | None
+    buttons: Sequence[Button]
+    ping: int | None
+    file: File | None
+    footer: str = ""
+    menu: Menu | None = None
+
+    def to_send(self) -> dict[str, Any]:
+        parts = self._parts()
+        if self.ping:
+            only_them = [discord.Object(self.ping)]
+            parts["allowed_mentions"] = discord.AllowedMentions(
+                everyone=False, roles=False, users=only_them
+            )
+        if self.file:
+            file = self.file
+            file.content.seek(0)
+            content = cast(io.BufferedIOBase, file.content)
+            parts["file"] = discord.File(content, file.name, description=file.description)
+        return {name: part for name, part in parts.items() if part is not None}
+
+    def to_edit(self) -> dict[str, Any]:
+        """Here None clears a part. An edit does not inherit who may be pinged, so that is said."""
+        return self._parts() | {"allowed_mentions": discord.AllowedMentions.none()}
+
+    def _parts(self) -> dict[str, Any]:
+        mention = user(self.ping) if self.ping else None
+        view = _view(self.buttons, self.menu) if self.buttons or self.menu else None
+        if self.colour is None:
+            text = f"{mention}\n{self.text}" if mention and mention not in self.text else self.text
+            return {"content": text or None, "embed": None, "view": view}
+        embed = discord.Embed(description=self.text, colour=self.colour)
+        embed.set_footer(text=self.footer or None)
+        if self.file and self.file.description:
+            embed.set_image(url=f"attachment://{self.file.name}")
+        return {"content": mention, "embed": embed, "view": view}  # an embed pings no one
+
+
+def pages(card: Card, look: Look) -> list[Message]:
+    """Nearly always one message. A card that is too long continues in another."""
+    found = _pages(card, look)
+    if len(found) > 1 and look.emojis:  # an emoji takes some thirty characters
+        return _pages(card, replace(look, emojis=None))
+    return found
+
+
+def _pages(card: Card, look: Look) -> list[Message]:
+    colour = card.tone.value if look.embeds and card.tone else None
+    lines = [_text(line, look) for line in card.lines if isinstance(line, str | Art)]
+    notes = [line.text for line in card.lines if isinstance(line, Footnote)]
+    if card.updated_at:
+        lines.append(f"*Updated {ago(card.updated_at)}*")
+    lines = list(_with_lists_ended(lines))
+    if colour:
+        texts = _paginate(list(map(look.spell_out, lines)), EMBED_LIMIT)
+        footer = clip("\n".join(notes), FOOTER_LIMIT)
+    else:
+        lines += (f"-# {escape(note)}" for note in notes)
+        texts, footer = _paginate(lines, TEXT_LIMIT - _PING_ROOM), ""
+    first = Message(texts[0], colour, card.buttons, card.ping, card.file, footer, card.menu)
+    return [first, *(Message(text, colour, (), None, None) for text in texts[1:])]
+
+
+def _with_lists_ended(lines: list[str]) -> Iterator[str]:
+    """Without a blank line, what follows a list would be indented as a part of its last item."""
+    for before, line in pairwise(["", *lines]):
+        ends_list = before.startswith("- ") and line and not line.startswith(("- ", "#", "-# "))
+        yield f"\n{line}" if ends_list else line
+
+
+def _text(line: str | Art, look: Look) -> str:
+    if isinstance(line, str):
+        return line
+    if look.emojis is not None:
+        with suppress(KeyError):  # an emoji that has not been uploaded
+            return line.rich.format_map(look.emojis)
+    return line.plain
+
+
+def _paginate(lines: list[str], limit: int) -> list[str]:
+    texts = [""]
+    for piece in _pieces(lines, limit):
+        if len(texts[-1]) + len(piece) > limit:
+            texts.append("")
+        texts[-1] += f"{piece}\n"
+    return [text.strip() for text in texts if text.strip()] or [""]
+
+
+def _pieces(lines: list[str], limit: int) -> Iterator[str]:
+    for line in lines:
+        if len(line) <= limit:
+            yield line
+        else:
+            yield from textwrap.wrap(line, limit, replace_whitespace=False, break_on_hyphens=False)
+
+
+def _view(buttons: Sequence[Button], menu: Menu | None) -> ui.View:
+    view = ui.View(timeout=None)
+    if menu:
+        options = [
+            discord.SelectOption(label=clip(o.label, 100), value=o.id, description=o.description)
+            for o in menu.options
+        ]
+        view.add_item(ui.Select(custom_id=MENU_ID, placeholder=menu.prompt, options=options))
+    for button in buttons:
+        style = discord.ButtonStyle[button.style.value]
+        view.add_item(ui.Button(label=button.label, custom_id=button.id, style=style))
+    # A stopped view is sent but not kept in memory. Presses are routed by their id instead.
+    view.stop()
+    return view
+
+
+def modal(form: Form) -> ui.Modal:
+    built = ui.Modal(title=form.title, custom_id=form.id, timeout=None)
+    for field in form.fields:
+        built.add_item(
+            ui.Label(text=field.label, description=field.description, component=_input(field))
+        )
+    built.stop()  # as with a view
+    return built
+
+
+def _input(field: Field) -> ui.Item[Any]:
+    if field.choices:
+        options = [
+            discord.SelectOption(label=label, value=value, default=value == field.value)
+            for value, label in field.choices.items()
+        ]
+        return ui.Select(
+            custom_id=field.name,
+            options=options,
+            required=field.required,
+            min_values=int(field.required),
+        )
+    return ui.TextInput(
+        custom_id=field.name,
+        style=discord.TextStyle.paragraph if field.long else discord.TextStyle.short,
+        placeholder=field.hint,
+        default=field.value or None,
+        required=field.required,
+        max_length=field.max_length,
+    )
+
+
+def pressed_id(interaction: discord.Interaction) -> str:
+    """The id of a button or a form, or of the option that was chosen in a menu."""
+    data: Mapping[str, Any] = interaction.data or {}
+    chosen = data.get("values") if data.get("custom_id") == MENU_ID else None
+    return str(chosen[0] if chosen else data.get("custom_id", ""))
+
+
+def submitted(interaction: discord.Interaction, *, typed_only: bool = False) -> dict[str, str]:
+    """A form's values by field name: all of them, or only those of its text boxes."""
+    data: Mapping[str, Any] = interaction.data or {}
+    inputs = (label["component"] for label in data.get("components", ()))
+    return {
+        each["custom_id"]: each.get("value") or "".join(each.get("values") or ())
+        for each in inputs
+        if "value" in each or not typed_only
+    }

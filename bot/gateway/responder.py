@@ -1,0 +1,192 @@
+"""Getting one reply to Discord: in time, to the right eyes, by any route that works."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import TypeAlias
+
+import discord
+
+from bot.gateway.failures import REFUSED, describe
+from bot.gateway.messages import BARE, Look, Message, modal, pages
+from bot.ui import notices
+from bot.ui.model import Card, Form
+
+log = logging.getLogger(__name__)
+
+DEADLINE = 3.0
+DEFER_AFTER = 2.0
+"""Of Discord's three seconds. The rest is for the network."""
+_WORKING_AFTER = 1.0
+_UPDATE_TIMEOUT = 4.0
+
+_EXPIRED, _ALREADY_ACKNOWLEDGED = 10062, 40060
+
+Route: TypeAlias = Callable[[Message, bool], Awaitable[int | None]]
+
+
+class Responder:
+    """Answers one interaction. If no reply is ready in time, it acknowledges by itself."""
+
+    def __init__(self, interaction: discord.Interaction, age: float) -> None:
+        self._interaction = interaction
+        self._acknowledged = False
+        self._expired = False
+        self._placeholder: bool | None = None
+        """While a deferred message is loading: whether it is private."""
+        self._stalling: asyncio.Task[object] | None = None
+        # Bounded, so that a host's wrong clock cannot make every reply a deferred one.
+        self._timer = self._stall_after(DEFER_AFTER - min(age, 1), self._defer)
+
+    def _stall_after(
+        self, delay: float, stall: Callable[[], Awaitable[object]]
+    ) -> asyncio.TimerHandle:
+        def start() -> None:
+            self._stalling = asyncio.ensure_future(stall())
+
+        return asyncio.get_running_loop().call_later(delay, start)
+
+    def expect_delay(self) -> None:
+        """If the reply takes more than a moment, say that it is being worked on."""
+        if not self._stalling and not self._acknowledged:
+            self._timer.cancel()
+            say = self._update if self._interaction.message else self._send
+            self._timer = self._stall_after(_WORKING_AFTER, lambda: say(notices.WORKING, BARE))
+
+    async def _defer(self, private: bool = True) -> None:
+        # A defer fixes its message's visibility, so while the result is unknown it is private.
+        # A press needs no message: it is acknowledged silently.
+        thinking = self._interaction.message is None
+        try:
+            await self._interaction.response.defer(ephemeral=private, thinking=thinking)
+        except REFUSED as error:
+            if not self._failed("a defer", error):
+                return
+        self._acknowledged, self._placeholder = True, private if thinking else None
+
+    async def stop_clock(self) -> None:
+        self._timer.cancel()
+        if self._stalling:
+            await self._stalling
+
+    async def acknowledge(self, *, private: bool = True) -> bool:
+        """Defer at once. Returns False if Discord says that the interaction has expired."""
+        await self.stop_clock()
+        if not self._acknowledged:
+            await self._defer(private)
+        return not self._expired
+
+    async def show(self, form: Form) -> None:
+        await self.stop_clock()
+        if self._acknowledged:  # a form can only be a first response
+            await self.send(notices.FORM_TOO_LATE, BARE)
+            return
+        try:
+            await self._interaction.response.send_modal(modal(form))
+        except REFUSED as error:
+            self._failed("a form", error)
+
+    async def update(self, card: Card, look: Look) -> int | None:
+        """Replace the pressed message. If refused, send the card anew. Returns its message's id."""
+        await self.stop_clock()
+        return await self._update(card, look)
+
+    async def _update(self, card: Card, look: Look) -> int | None:
+        first, *rest = pages(card, look)
+        try:
+            async with asyncio.timeout(_UPDATE_TIMEOUT):
+                await self._edit_pressed(first)
+        except REFUSED as error:
+            self._failed("an edit", error)
+            return await self._send(replace(card, ping=None), look)
+        await self._send_all(rest, card.private, self._respond)
+        return self._interaction.message.id if self._interaction.message else None
+
+    async def _edit_pressed(self, message: Message) -> None:
+        if not self._acknowledged:
+            try:
+                await self._interaction.response.edit_message(**message.to_edit())
+                self._acknowledged = True
+                return
+            except discord.HTTPException as error:
+                if not self._took_effect(error):
+                    raise
+        await self._interaction.edit_original_response(**message.to_edit())
+
+    async def send(self, card: Card, look: Look) -> int | None:
+        """Send a card, and return its message's id, or None if Discord refused every way."""
+        await self.stop_clock()
+        return await self._send(card, look)
+
+    async def _send(self, card: Card, look: Look) -> int | None:
+        if self._placeholder and not card.private:
+            await self._send(notices.RESULT_FOLLOWS, BARE)
+        plain = card.without_chart()
+        attempts: list[tuple[Card, Look, Route]] = [
+            (card, look, self._respond),
+            (plain, BARE, self._respond),
+        ]
+        if not card.private:
+            attempts.append((plain, BARE, self._post))
+        for version, its_look, route in attempts:
+            if message_id := await self._send_all(pages(version, its_look), card.private, route):
+                return message_id
+        return None
+
+    async def _send_all(self, messages: list[Message], private: bool, route: Route) -> int | None:
+        first_id = None
+        for message in messages:
+            try:
+                message_id = await route(message, private)
+            except REFUSED as error:
+                self._failed("a reply", error)
+                break
+            first_id = first_id or message_id
+        return first_id
+
+    async def _respond(self, message: Message, private: bool) -> int | None:
+        interaction = self._interaction
+        if not self._acknowledged:
+            try:
+                response = await interaction.response.send_message(
+                    **message.to_send(), ephemeral=private
+                )
+            except discord.HTTPException as error:
+                if not self._took_effect(error):
+                    raise
+                return (await interaction.original_response()).id
+            self._acknowledged = True
+            return response.message_id
+        if self._placeholder is None:
+            sent = await interaction.followup.send(
+                **message.to_send(), ephemeral=private, wait=True
+            )
+            return int(sent.id)
+        if self._placeholder != private:  # a follow-up now would fill it, for the wrong eyes
+            return None
+        parts = message.to_send()
+        files = [parts.pop("file")] if message.file else []
+        filled = await interaction.edit_original_response(**parts, attachments=files)
+        self._placeholder = None
+        return filled.id
+
+    async def _post(self, message: Message, _private: bool) -> int | None:
+        """As the bot itself, which needs no interaction token."""
+        channel = self._interaction.client.get_partial_messageable(
+            self._interaction.channel_id or 0
+        )
+        return (await channel.send(**message.to_send())).id
+
+    def _took_effect(self, error: Exception) -> bool:
+        """Whether Discord took an earlier try, whose answer was lost on the way back."""
+        self._acknowledged |= getattr(error, "code", None) == _ALREADY_ACKNOWLEDGED
+        return self._acknowledged
+
+    def _failed(self, what: str, error: Exception) -> bool:
+        """Log it, and return whether the interaction is acknowledged all the same."""
+        log.warning(
+            "Discord refused %s to interaction %s (%s)", what, self._interaction.id, describe(error)
+        )
+        self._expired |= getattr(error, "code", None) == _EXPIRED
+        return self._took_effect(error)

@@ -1,0 +1,113 @@
+"""Which characters an actor may name, and which one they mean."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum, auto
+
+from bot.request.naming import find, labelled, pick
+from bot.request.refusals import SomeoneElses
+from bot.request.scope import Scope, ServerScope
+from rules import Refusal
+from rules.text import key
+from storage.queries import characters, games
+from storage.queries.characters import NO_CHARACTER
+from storage.records import Character
+
+_EDITING = ("/character set", "/character edit", "/saved ", "/talent ")
+_PLAYING = ("/roll ", "/action ", "/willpower ", "/condition ", "/odds ")
+
+
+class Reach(Enum):
+    """Each includes the actor's own characters, and the NPCs of the games that they run."""
+
+    OWN = auto()
+    ANY_SERVER = auto()
+    PLAYED = auto()
+    """Also this game's roster, if they run it."""
+    RULED = auto()
+    """Also the roster of every game that they run."""
+    SEEN = auto()
+    """Also this game's roster."""
+
+
+def within(scope: Scope, reach: Reach) -> dict[str, Character]:
+    """The characters in reach, by their labels."""
+    tx, user_id = scope.tx, scope.actor.user_id
+    server_id = None if reach is Reach.ANY_SERVER else scope.server_id
+    run = [game.id for game in games.run_by(tx, user_id, server_id)]
+    others = characters.in_games(tx, run) if reach is Reach.RULED else characters.held_by(tx, run)
+    if scope.game_id and (reach is Reach.SEEN or (reach is Reach.PLAYED and scope.storyteller)):
+        others += [c for c in roster(scope, scope.game_id) if c not in others]
+    own = characters.owned(tx, user_id, server_id)
+    return labelled(
+        [c for c in own if c.server_id == scope.server_id],
+        [c for c in others if c.game_id == scope.game_id and c.npc],
+        [c for c in others if c.game_id == scope.game_id],
+        [*others, *(c for c in own if c.server_id != scope.server_id)],
+    )
+
+
+def roster(scope: ServerScope, game_id: int) -> list[Character]:
+    """A game's player characters."""
+    return [c for c in characters.in_games(scope.tx, [game_id]) if not c.npc]
+
+
+def named(scope: Scope, name: str, reach: Reach = Reach.OWN) -> Character:
+    in_reach = within(scope, reach)
+    if scope.game_id and not find(name, in_reach):
+        players = (c for c in roster(scope, scope.game_id) if key(c.name) == key(name))
+        if theirs := next(players, None):
+            also = "" if reach in (Reach.OWN, Reach.ANY_SERVER) else " and the Storytellers"
+            who = f"its player{also}" if theirs.user_id else "a Storyteller"
+            raise SomeoneElses(theirs.name, theirs.user_id, f"Only {who} can do that.")
+    return pick(name, in_reach, "character")
+
+
+def optional(scope: Scope, name: str | None, reach: Reach = Reach.OWN) -> Character | None:
+    """The character named, or else the active one."""
+    if name is None:
+        return scope.active
+    return None if key(name) == NO_CHARACTER else named(scope, name, reach)
+
+
+def required(scope: Scope, name: str | None, reach: Reach = Reach.OWN) -> Character:
+    if character := optional(scope, name, reach):
+        return character
+    if within(scope, reach):
+        raise Refusal("You have no active character here. Name one with the character option.")
+    raise Refusal(
+        "This needs a character, and you have none here yet. Create one first.",
+        "/character create name:Vera composure:3 resolve:2",
+    )
+
+
+def may_edit(scope: Scope, character: Character) -> bool:
+    """Whether it is the actor's own, or is held by a game that they run."""
+    if character.user_id is None:
+        return scope.runs(character.game_id)
+    return character.user_id == scope.actor.user_id
+
+
+def editable_by_id(scope: Scope, character_id: int | None) -> Character:
+    character = characters.get(scope.tx, character_id)
+    if not character or character.server_id != scope.server_id or not may_edit(scope, character):
+        raise Refusal("That character has been deleted, or is not yours.", "/character list")
+    return character
+
+
+@contextmanager
+def examples_for(scope: Scope, character: Character | None) -> Iterator[None]:
+    """Make a refusal's examples act on this character, and not on whoever is active."""
+    try:
+        yield
+    except Refusal as refusal:
+        if character is None or (scope.active and scope.active.id == character.id):
+            raise
+        labels = within(scope, Reach.RULED)
+        label = next((n for n, c in labels.items() if c.id == character.id), character.name)
+        examples = (
+            f"{example} character:{label}" if example.startswith(_EDITING + _PLAYING) else example
+            for example in refusal.examples
+            if may_edit(scope, character) or not example.startswith(_EDITING)
+        )
+        raise Refusal(refusal.message, *examples) from None

@@ -1,0 +1,29 @@
+"""Refusals that several features share."""
+
+from rules import Refusal, limits
+from storage.records import Game
+
+
+class NoGameHere(Refusal):
+    """The reply adds a reason when the cause may be that the bot has not joined the server."""
+
+    def __init__(self, advice: str = "Anyone can start one, with /game start.") -> None:
+        super().__init__(f"No game is linked here. {advice}")
+
+
+class SomeoneElses(Refusal):
+    """A character that another player owns. The reply names them."""
+
+    def __init__(self, name: str, owner_id: int | None, message: str) -> None:
+        super().__init__(message)
+        self.name = name
+        self.owner_id = owner_id
+
+
+def not_storyteller(game: Game) -> Refusal:
+    return Refusal(f"Only a Storyteller of {game.name} can do that. /game show says who they are.")
+
+
+def check_amount(amount: int) -> None:
+    if not 1 <= amount <= limits.AMOUNT:
+        raise Refusal(f"The amount must be a whole number from 1 to {limits.AMOUNT:,}.")

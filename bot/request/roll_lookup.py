@@ -1,0 +1,67 @@
+"""Which roll someone means: by a number, a suggestion, a link or a message."""
+
+import re
+from collections.abc import Sequence
+
+from bot.request.scope import Scope
+from rules import CoreRoll, Refusal
+from rules.text import either, keyboard_forms
+from storage.queries import rolls
+from storage.records import Roll
+
+# `12`, `#12`, or a suggestion's label, which starts that way.
+_NUMBER = re.compile(r"#?(\d{1,18})(?: ·.*)?", re.ASCII)
+_MESSAGE_LINK = re.compile(r"<?https://\S*/channels/(?:\d+|@me)/\d+/(\d{1,19})>?", re.ASCII)
+
+
+def number_in(text: str) -> int | None:
+    found = _NUMBER.fullmatch(keyboard_forms(text).strip())
+    return int(found[1]) if found else None
+
+
+def by_id(scope: Scope, roll_id: int | None) -> Roll | None:
+    """A roll of this server."""
+    roll = rolls.get(scope.tx, roll_id)
+    return roll if roll and roll.server_id == scope.server_id else None
+
+
+def on_message(scope: Scope, message_id: int) -> list[Roll]:
+    """The rolls that a message shows: none, one or several."""
+    first = by_id(scope, scope.links.roll_on(scope.tx, message_id))
+    return rolls.on_card_with(scope.tx, first) if first else []
+
+
+def meant(scope: Scope, text: str) -> list[Roll]:
+    """The rolls that the text of an option stands for. Nothing is checked but the server."""
+    if (number := number_in(text)) is not None:
+        return [roll] if (roll := by_id(scope, number)) else []
+    if (link := _MESSAGE_LINK.fullmatch(text.strip())) and int(link[1]) < 2**63:
+        return on_message(scope, int(link[1]))
+    raise Refusal("Pick a roll from the suggestions, or give its number or a link to its card.")
+
+
+def only(found: Sequence[Roll]) -> Roll:
+    """The one roll on a card. If there are several, the user is asked which."""
+    if len(found) > 1:
+        numbers = either(f"#{r.id} ({'voided' if r.voided else r.outcome})" for r in found)
+        raise Refusal(f"That card holds several rolls. Give the number of one: {numbers}.")
+    return found[0]
+
+
+def opposable(scope: Scope, found: Sequence[Roll]) -> list[Roll]:
+    """Those that a roll made here can oppose. If there are none, the user is told why."""
+    here = [
+        roll
+        for roll in found
+        if not roll.secret
+        and roll.game_id == scope.game_id
+        and (roll.game_id or roll.stamp.channel_id == scope.actor.channel_id)
+    ]
+    if not here:
+        where = "of this game" if scope.game else "made in this channel"
+        raise Refusal(f"You can oppose only a public roll {where}, and that is not one.")
+    if not isinstance(here[0].result, CoreRoll):
+        raise Refusal("Only a /roll can be opposed. An /action has no successes to beat.")
+    if all(roll.voided for roll in here):
+        raise Refusal("That roll has been voided, so it cannot be opposed.")
+    return [roll for roll in here if not roll.voided]

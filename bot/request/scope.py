@@ -1,0 +1,94 @@
+"""An open transaction, and what is true where it was asked for."""
+
+from bot.request.actor import Actor
+from bot.request.refusals import NoGameHere, not_storyteller
+from rules import DEFAULT_RULES, Dice, HouseRules
+from storage.engine.transaction import Tx
+from storage.queries import games
+from storage.queries.ledgers import Cause, Entry
+from storage.queries.message_links import CardKind, CardRef, KnownLinks, MessageLink
+from storage.queries.situations import Situation
+from storage.records import Game, Roll
+from storage.upkeep import sweeps
+
+
+class ServerScope:
+    """A transaction on one server, which is all that drawing a card needs."""
+
+    def __init__(self, tx: Tx, server_id: int, now: int, links: KnownLinks) -> None:
+        self.tx = tx
+        self.server_id = server_id
+        self.now = now
+        self.links = links
+
+    def game_by_id(self, game_id: int | None) -> Game | None:
+        return games.get(self.tx, game_id)
+
+    def card(self, kind: CardKind, row_id: int) -> CardRef:
+        return CardRef(self.server_id, kind, row_id)
+
+    def link_to(self, kind: CardKind, row_id: int) -> MessageLink:
+        return self.links.of(self.tx, self.card(kind, row_id))
+
+
+class Scope(ServerScope):
+    """A transaction for one actor, with the game where they are and their part in it."""
+
+    def __init__(
+        self, tx: Tx, actor: Actor, situation: Situation, links: KnownLinks, dice: Dice
+    ) -> None:
+        super().__init__(tx, actor.server_id, actor.at, links)
+        self.actor = actor
+        self.dice = dice
+        self.game = situation.game
+        self.game_id = self.game.id if self.game else None
+        self.storyteller = situation.storyteller
+        self.active = situation.active
+        self.changed: list[CardRef] = []
+        """The cards that no longer show what is stored."""
+        self.left_sweeps = False
+
+    @property
+    def rules(self) -> HouseRules:
+        return self.game.rules if self.game else DEFAULT_RULES
+
+    def game_here(self) -> Game:
+        """The game here. Without one, the request is refused."""
+        if self.game is None:
+            raise NoGameHere
+        return self.game
+
+    def own_game_here(self) -> Game:
+        """The game here. Unless the actor runs it, the request is refused."""
+        game = self.game_here()
+        if not self.storyteller:
+            raise not_storyteller(game)
+        return game
+
+    def game_by_id(self, game_id: int | None) -> Game | None:
+        return self.game if game_id == self.game_id else super().game_by_id(game_id)
+
+    def runs(self, game_id: int | None) -> bool:
+        """Whether the actor is a Storyteller of that game."""
+        if game_id == self.game_id:
+            return self.storyteller
+        return bool(game_id and self.actor.user_id in games.storytellers_of(self.tx, game_id))
+
+    def entry(self, amount: int, cause: Cause, reason: str | None = None) -> Entry:
+        return Entry(self.game_id, self.actor.stamp, amount, cause, reason)
+
+    def mark(self, kind: CardKind, *row_ids: int) -> None:
+        """Have these cards drawn again, once the transaction has been committed."""
+        self.changed += (self.card(kind, row_id) for row_id in row_ids)
+
+    def mark_roll(self, roll: Roll) -> None:
+        """Mark a roll's card, and its call's. A secret card is out of reach until it is pressed."""
+        if not roll.secret:
+            self.mark(CardKind.ROLL, roll.card_id)
+        if roll.call_id:
+            self.mark(CardKind.CALL, roll.call_id)
+
+    def sweep(self, sweep: sweeps.Sweep) -> None:
+        """Change any number of rows: the newest now, and the rest after the reply."""
+        if not sweeps.start(self.tx, self.server_id, sweep):
+            self.left_sweeps = True

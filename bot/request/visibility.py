@@ -1,0 +1,80 @@
+"""Who may read what.
+
+A game may span private channels. So text is shown where it was written, or privately to its author,
+the game's Storytellers and those who are known to see that channel. Others get amounts alone.
+"""
+
+from dataclasses import replace
+
+from bot.request.scope import Scope
+from storage.queries import places
+from storage.queries.events import Event
+from storage.queries.ledgers import Entry
+from storage.queries.roll_search import Search
+from storage.records import Call, Roll, Stamp
+
+
+def may_read(scope: Scope, stamp: Stamp, game_id: int | None, *, private: bool = True) -> bool:
+    """Whether a reply, private or public, may hold text that was written there."""
+    actor = scope.actor
+    if stamp.channel_id == actor.channel_id:
+        return True
+    return private and (
+        stamp.user_id == actor.user_id or scope.runs(game_id) or _sees(scope, stamp.channel_id)
+    )
+
+
+def _sees(scope: Scope, channel_id: int) -> bool:
+    """Whoever sees a channel sees its public threads, and whoever is in a thread its channel."""
+    actor, channel = scope.actor, places.channel(scope.tx, channel_id)
+    if channel and channel.private_thread:
+        return False
+    shown_with = (channel and channel.parent_id) or channel_id
+    return shown_with in (actor.channel_id, actor.channel and actor.channel.parent_id) or (
+        actor.can_view(shown_with)
+    )
+
+
+def roll_as_seen(scope: Scope, roll: Roll, *, private: bool = True) -> Roll:
+    if may_read(scope, roll.stamp, roll.game_id, private=private):
+        return roll
+    return without_text(roll)
+
+
+def without_text(roll: Roll) -> Roll:
+    pool = roll.pool.without_free_text()
+    return replace(roll, intent=None, price=None, line=None, called_pool=None, pool=pool)
+
+
+def call_as_seen(scope: Scope, call: Call, *, private: bool = True) -> Call:
+    if may_read(scope, call.stamp, call.game_id, private=private):
+        return call
+    return call_without_text(call)
+
+
+def call_without_text(call: Call) -> Call:
+    return replace(call, intent=None, price=None, pool=None)
+
+
+def event_as_seen(scope: Scope, event: Event) -> Event:
+    """For a private list."""
+    return event if may_read(scope, event.stamp, event.game_id) else replace(event, text=None)
+
+
+def entry_as_seen(scope: Scope, entry: Entry) -> Entry:
+    """For a private list. Of a secret roll's entry, other players see the amount alone."""
+    if (
+        entry.secret
+        and entry.stamp.user_id != scope.actor.user_id
+        and not scope.runs(entry.game_id)
+    ):
+        return replace(entry, reason=None, roll_id=None, stamp=replace(entry.stamp, user_id=None))
+    return entry if may_read(scope, entry.stamp, entry.game_id) else replace(entry, reason=None)
+
+
+def known_rolls(scope: Scope) -> Search:
+    """What the actor may be shown in private: this game's rolls, or with no game their own."""
+    user_id = scope.actor.user_id
+    if scope.game_id is None:
+        return Search(server_id=scope.server_id, user_id=user_id, secrets=True)
+    return Search(game_id=scope.game_id, secrets=scope.storyteller, secrets_of=user_id)

@@ -1,0 +1,1 @@
+"""What cards are made of. These are plain values, which `bot.gateway` sends."""

@@ -1,0 +1,39 @@
+"""Long lists, a page at a time."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bot.ui.markup import how_many_fit
+from bot.ui.model import Button, Footnote, Style
+
+
+@dataclass(frozen=True)
+class Page:
+    """The part of a list that one message shows."""
+
+    shown: slice
+    buttons: Sequence[Button]
+    note: Footnote | None
+
+
+def page_of(
+    items: Sequence[str], number: int, room: int, press: Callable[[int], str], most: int = 25
+) -> Page:
+    """Page `number`, from 0. `press` gives the id of the button for another page."""
+    starts = [0]
+    while (end := starts[-1] + how_many_fit(items[starts[-1] :][:most], room)) < len(items):
+        starts.append(end)
+    number = min(number, len(starts) - 1)  # the list may have shrunk since the button was made
+    buttons = [
+        Button(label, press(other), Style.QUIET)
+        for label, other in (("Previous", number - 1), ("Next", number + 1))
+        if 0 <= other < len(starts)
+    ]
+    note = Footnote(f"Page {number + 1} of {len(starts)}") if buttons else None
+    return Page(slice(starts[number], [*starts, len(items)][number + 1]), buttons, note)
+
+
+def newest_and_older(newest: str | None, older: str | None) -> list[Button]:
+    """The buttons of a list that runs back in time, from their ids."""
+    wanted = (("Newest", newest), ("Older", older))
+    return [Button(label, press, Style.QUIET) for label, press in wanted if press]

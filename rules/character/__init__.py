@@ -1,0 +1,1 @@
+"""What a character has: a sheet, traits, Talents, Willpower and Conditions."""

@@ -1,0 +1,1 @@
+"""House rules: what Tenfold assumes where the rule texts are silent."""

@@ -1,0 +1,171 @@
+"""The house rules that a game may change."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+from rules import limits
+from rules.errors import Refusal
+from rules.house.bands import EXAMPLE, Band, parse_bands
+from rules.house.defaults import DEFAULTS
+from rules.house.low_points import (
+    BY_FACE_EXAMPLE,
+    HIGHEST_LOW_FACE,
+    PointsByFace,
+    format_points_by_face,
+    parse_points,
+    parse_points_by_face,
+)
+from rules.text import either, key, keyboard_forms, tidy, within
+
+RESET = "default"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One house rule that a Storyteller can change."""
+
+    name: str
+    meaning: str
+    parse: Callable[[str], Any]
+    examples: tuple[str, ...]
+
+
+def _number(name: str, meaning: str, highest: int, *examples: str) -> Setting:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or not 1 <= int(text) <= highest:
+            raise Refusal(f"{name} takes a whole number from 1 to {highest}.", *examples)
+        return int(text)
+
+    return Setting(name, f"{meaning} (1-{highest})", parse, examples)
+
+
+def _parse_style(text: str) -> str:
+    if key(text) not in ("rich", "plain"):
+        raise Refusal("cards is either rich or plain.", "rich", "plain")
+    return key(text)
+
+
+SETTINGS = {
+    setting.name: setting
+    for setting in (
+        _number("pushes_per_roll", "How much Willpower one roll can take", 10, "2", "3"),
+        _number("push_hours", "For how many hours a roll can be pushed", 720, "1", "72", "168"),
+        Setting(
+            "bands",
+            "An action's outcomes by its highest die. Put a * after each one that costs the price",
+            parse_bands,
+            (EXAMPLE, "1-4 Trouble*, 5-7 Success at a cost*, 8-9 Success, 10 Triumph"),
+        ),
+        _number("pool_cap", "The most dice that an action rolls", 20, "6", "8", "12"),
+        _number("low_up_to", "The highest face that makes a low match", HIGHEST_LOW_FACE, "3", "4"),
+        Setting(
+            "low_points",
+            "The Storyteller's points for a low pair, a low triple, and four or more",
+            parse_points,
+            ("1, 1, 1", "1, 2, 4"),
+        ),
+        Setting(
+            "low_points_by_face",
+            "The same three numbers for particular faces, in place of low_points",
+            parse_points_by_face,
+            (BY_FACE_EXAMPLE, "1: 2, 3, 4"),
+        ),
+        Setting(
+            "cards", "How cards look: rich, or plain for screen readers", _parse_style, ("plain",)
+        ),
+    )
+}
+
+# The longest names come first, since one name begins another.
+_NAMES = "|".join(sorted(SETTINGS, key=len, reverse=True)).replace("_", "[_ -]")
+_SETTING_NAME = re.compile(rf"(?:^|[,;] ?)({_NAMES})\b ?[:=]?", re.IGNORECASE)
+
+
+def find_setting(name: str) -> Setting:
+    """The setting of that name, with spaces or hyphens allowed for its underscores."""
+    setting = SETTINGS.get(re.sub("[ -]", "_", key(name)))
+    if setting is None:
+        raise Refusal(f"There is no such setting. Choose {either(SETTINGS)}.")
+    return setting
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    """A value for every setting. Start from `DEFAULT_RULES`, and use `changed`."""
+
+    pushes_per_roll: int
+    push_hours: int
+    bands: tuple[Band, ...]
+    pool_cap: int
+    low_up_to: int
+    low_points: tuple[int, ...]
+    cards: str
+    low_points_by_face: PointsByFace = ()
+
+    def changed(self, name: str, value: str) -> Self:
+        """These rules with one setting read from text. The value `default` resets it."""
+        setting = find_setting(name)
+        value = within(value, limits.SETTING_TEXT, "A setting")
+        if key(value) in (RESET, "reset"):
+            return replace(self, **{setting.name: getattr(DEFAULT_RULES, setting.name)})
+        return replace(self, **{setting.name: setting.parse(value)})
+
+    def changed_by(self, text: str) -> Self:
+        """These rules with each change in a text such as `pool_cap: 8; low_up_to: 4`."""
+        before, *parts = _SETTING_NAME.split(keyboard_forms(tidy(text)))
+        if before.strip() or not parts:
+            raise Refusal(
+                f"Write a setting and then its value. The settings are {', '.join(SETTINGS)}.",
+                "pool_cap: 8",
+            )
+        rules = self
+        for name, value in zip(parts[::2], parts[1::2], strict=True):
+            try:
+                rules = rules.changed(name, value.strip(" ,;"))
+            except Refusal as refusal:
+                examples = (f"{name}: {example}" for example in refusal.examples)
+                raise Refusal(refusal.message, *examples) from None
+        return rules
+
+    def shown(self, name: str) -> str:
+        """One setting, as it would be typed."""
+        value = getattr(self, name)
+        if name == "low_points_by_face":
+            return format_points_by_face(value)
+        return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+    def is_default(self, name: str) -> bool:
+        """Whether one setting has Tenfold's own value."""
+        return bool(getattr(self, name) == getattr(DEFAULT_RULES, name))
+
+    @cached_property
+    def snapshot(self) -> str:
+        """Every setting as JSON, so that no later change of a default alters its meaning."""
+        return json.dumps(asdict(self), separators=(",", ":"))
+
+    @property
+    def overrides(self) -> str:
+        """Only the settings that differ from the defaults, as JSON."""
+        return json.dumps({n: v for n, v in asdict(self).items() if not self.is_default(n)})
+
+
+DEFAULT_RULES = HouseRules(
+    **{name: SETTINGS[name].parse(text) for name, text in DEFAULTS["settings"].items()}
+)
+
+
+@lru_cache(maxsize=256)
+def load_rules(stored: str) -> HouseRules:
+    """Read back a `snapshot` or `overrides`."""
+    values = json.loads(stored)
+    if "bands" in values:
+        values["bands"] = tuple(Band(**band) for band in values["bands"])
+    if "low_points" in values:
+        values["low_points"] = tuple(values["low_points"])
+    by_face = values.get("low_points_by_face", ())
+    values["low_points_by_face"] = tuple((face, tuple(points)) for face, points in by_face)
+    return replace(DEFAULT_RULES, **values)

@@ -1,0 +1,175 @@
+"""What people bring from other bots and games: pasted commands, flags, repeats and dice rules."""
+
+import re
+
+from rules.errors import Refusal
+from rules.stakes import System
+from rules.syntax.options import advice, privacy_refusal
+from rules.syntax.pieces import TOTAL, Piece, Source
+from rules.syntax.vocabulary import Vocabulary
+from rules.text import key, keyboard_forms, tidy
+
+NUMBER_WORDS = {
+    word: number
+    for number, word in enumerate(
+        ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+    )
+}
+
+_FLAGS = re.IGNORECASE
+_COMMAND = re.compile(r"(?:[/!.$] ?(?:odds |call )?(roll|action|r)(?![^\W\d])|(roll)(?= ))", _FLAGS)
+_POOL_OPTION = re.compile(r"(pool|dice) ?[:=]", _FLAGS)
+_PRIVATE_COMMAND = re.compile(
+    r"[/!](?:gm|gr|br|pr|sr|w|blind|self|secret|priv|hid|whisp)\w*", _FLAGS
+)
+_FLAG = re.compile(r"(?:[a-z]{1,2}|adv|dis)(?: ?\d+)?", _FLAGS)
+_REPEAT = re.compile(
+    r"""
+      (?<![^\W\d])[x×]\ ?\d+$ | [\w)]\ ?[×*]\ ?\d+$ | \b\d+x$     # 5 x3, 5 * 3, 5 3x
+    | ^\d+\ ?[×*] | ^\d+x\b | ^\d+\ ?x\ ?(?:\d|d10)               # 3 × dex, 3x dex, 3x5d10
+    | \b(?:\d+|two|three|four|five)\ times$ | \b(?:times|repeat)\ \d+ | ^repeat\b
+    | ^\d+(?:d10)?[,;]?\ \d+\ ?d10\b                              # 3 5d10, and 5d10, 4d10
+    """,
+    _FLAGS | re.VERBOSE,
+)
+_OTHER_DICE = re.compile(r"(\d*) ?d(?!10(?!\d))(?:\d+|f\b|%)", _FLAGS)
+# Such as 9-again, 9a, 5d10!, >=8, t8, kh3 and `reroll 1s`.
+_OTHER_RULE = re.compile(
+    r"(?:\d+-?|\b(?:[89]|10) |(?:eight|nine|ten|no)[ -]?)again\b|(?<= )\d+a\b"
+    r"|(?<=[\d ])!\S*|[<>≥≤]=? ?\d+|(?<=\d)=\d+"
+    r"|(?:(?<=d10)|(?<= ))(?:k[hl]?|d[hl]|[tfrehsb]|i[er]|r[or]|c[sf]|tn)\d+"
+    r"|(?<=d10)(?:k[hl]?|[xe])\b"
+    r"|\b(?:target|tn|keep|drop|hunger|explode|reroll)(?: [a-z]+)?[ :=]*\d+s?\b",
+    _FLAGS,
+)
+_RULE_BY_NAME = re.compile(
+    r"(?<= )(?:with )?(?:rote|explod(?:e|es|ing)|re-?roll|adv|dis|(?:dis)?advantage"
+    r"|(?:keep|drop) (?:high|low)(?:est)?)$",
+    _FLAGS,
+)
+_SPELLED_SIGN = re.compile(
+    r"(.+?)(?:(?: |(?<=\d))(plus|minus|and|add|less)(?: |(?=\d))| ?([&/,]) ?)(.+)", _FLAGS
+)
+_BARE_COUNT = re.compile(r"\d+(?: ?(?:d10s?|dice|die|d))?", _FLAGS)
+
+
+def without_command(text: str, words: Vocabulary) -> str:
+    """A line without the `/roll` or `pool:` that was pasted with it."""
+    if wrapped := re.fullmatch(r"`+([^`]*)`+|\[\[([^][]*)\]\]", text):  # code, or an inline roll
+        text = (wrapped[1] or wrapped[2] or "").strip()
+    plain = keyboard_forms(text)
+    if private := _PRIVATE_COMMAND.match(plain):
+        raise privacy_refusal(private[0], words.options)
+    command = _COMMAND.match(plain)
+    # With no slash, it may be the start of a Skill or a saved pool.
+    if command and not (command[2] and _could_be_a_name(plain, words)):
+        text, plain = text[command.end() :].lstrip(), plain[command.end() :].lstrip()
+    option = _POOL_OPTION.match(plain)
+    if option and not (words.exactly(option[1]) and TOTAL.match(plain.partition(" #")[0], 4)):
+        text, plain = text[option.end() :].lstrip(), plain[option.end() :].lstrip()
+    if plain.startswith("/"):
+        raise Refusal("Type only the dice here, without a command in front of them.")
+    pasted = key(command[1] or "") if command else ""
+    if words.system and pasted in tuple(System) and pasted != words.system:
+        raise Refusal(
+            f"This is a pool for /{words.system}, but it starts with /{pasted}, which reads the "
+            "dice in another way. Choose one of the two.",
+            f"/{pasted} {text}",
+            text,
+        )
+    return text
+
+
+def _could_be_a_name(plain: str, words: Vocabulary) -> bool:
+    untrained = re.match(r"[^-+#(\d]*0", plain)
+    return bool(untrained) or any(name.startswith("roll") for name in (*words.traits, *words.saved))
+
+
+def refuse_repeat_mark(source: Source, words: Vocabulary) -> None:
+    """`3#5d10` is three rolls in other bots. Here it would be three dice and an intent."""
+    count = re.match(r"(\d+)( ?# ?)", source.plain)
+    if count is None:
+        return
+    rest = source.plain[count.end() :]
+    term = re.split(r"[-+#]| vs", rest)[0].strip()
+    is_pool = term.isdecimal() or words.exactly(term)
+    if re.match(r"(?i)\d* ?d\d+\b|\d+(?:d| dice)\b", rest) or (is_pool and count[2][0] == "#"):
+        raise _repeated(f"{count[0]}{term}", words)
+
+
+def refuse_flag(piece: Piece, words: Vocabulary) -> None:
+    """`-p` is a flag in other bots. Here it would subtract Persuasion."""
+    plain, start = piece.source.plain, piece.start
+    if plain[start - 1 : start] != "-" or not _FLAG.fullmatch(piece.words):
+        return
+    letters = piece.words.rstrip("0123456789 ").lower()
+    joined = len(letters) > 1 and plain[start - 2 : start - 1].isalnum()
+    if letters == "d" or joined or words.exactly(letters) or words.exactly(piece.words):
+        return
+    if key(piece.words) in words.conditions or (len(letters) > 2 and words.meant(letters)):
+        return
+    hiding = f" {advice('secret', words.options)}" * (letters in ("p", "h", "s", "w", "gm", "dm"))
+    raise Refusal(
+        f"“-{piece.words}” looks like another bot's flag, and Tenfold has no flags.{hiding} "
+        "To subtract a trait, write its name in full."
+    )
+
+
+def refuse_habits(piece: Piece, words: Vocabulary) -> None:
+    """Refuse a piece that is neither plain dice nor a known name, if it is one of these habits."""
+    if re.fullmatch(r"\D+ 0", piece.words):  # an untrained Skill may be called anything
+        return
+    twice = not piece.is_modifier and key(piece.words).endswith((" twice", " thrice"))
+    of_a_name = re.fullmatch(r"(?i)\d+ (?:x|times) (.+)", piece.words)
+    if twice or _REPEAT.search(piece.words) or (of_a_name and words.exactly(of_a_name[1])):
+        raise _repeated(piece.words, words)
+    if dice := _OTHER_DICE.match(piece.words):
+        # `1d20 + 5` is a sum, which no pool of d10s stands for.
+        alone = dice.end() == len(piece.words) and not re.search("[-+]", piece.source.plain)
+        count = int(dice[1] or 1)
+        raise piece.refusal(
+            "Tenfold rolls only d10s: dice with ten sides.",
+            *([f"{count}d10"] * (alone and count > 1)),
+        )
+    rule = piece.search(_OTHER_RULE) or (None if piece.is_modifier else piece.search(_RULE_BY_NAME))
+    # `- 1 ouch !` is a reason.
+    if rule and not re.fullmatch(r"\d+ [^\W\d]\D*!\D*", piece.words):
+        raise Refusal(
+            f"This game has no such rule as “{rule[0]}”. Give only the number of dice, and "
+            "Tenfold reads them by the game's own rules, which /help explains."
+        )
+    _refuse_spelled_sign(piece, words)
+
+
+def _repeated(typed: str, words: Vocabulary) -> Refusal:
+    return Refusal(f"“{typed}” looks like several rolls at once. {advice('times', words.options)}")
+
+
+def _refuse_spelled_sign(piece: Piece, words: Vocabulary) -> None:
+    parts = _SPELLED_SIGN.fullmatch(piece.words)
+    if parts is None:
+        return
+    left, word, right = parts[1], key(parts[2] or parts[3]), parts[4]
+    next_term = _SPELLED_SIGN.sub(r"\1", right)
+    is_name = len(next_term) > 2 and len(words.meant(next_term)) == 1
+    is_number = key(next_term.split()[0]) in NUMBER_WORDS or next_term[0].isdecimal()
+    is_count = _BARE_COUNT.fullmatch(left) or key(left) in NUMBER_WORDS
+    after_name = len(words.meant(left)) == 1
+    if word in ("plus", "minus"):
+        is_sign = bool(is_count or after_name or is_name or is_number)
+    elif word in ("/", ","):  # `5/2` and `3, 6, 8` are no sums
+        is_sign = after_name and is_name
+    else:  # nor is `- 1 smoke and fire`
+        is_sign = bool(is_count or after_name) and (is_name or is_number)
+    if is_sign:
+        sign = "-" if word in ("minus", "less") else "+"
+        raise piece.refusal(
+            f"Write {sign} in place of “{word}”. Dice are added with + and taken away with -.",
+            tidy(f"{left} {sign} {with_digits(right)}"),
+        )
+
+
+def with_digits(text: str) -> str:
+    """The text with a number that it starts by spelling out written in digits."""
+    first, space, rest = text.partition(" ")
+    return f"{NUMBER_WORDS.get(key(first), first)}{space}{rest}"

@@ -1,0 +1,155 @@
+"""Calls for a roll, and who helps with them."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import and_, bindparam, case, exists, or_, select
+
+from rules import System
+from rules.house.settings import load_rules
+from storage import codec
+from storage.engine.transaction import AnyRow, Clause, Prepared, Tx
+from storage.records import Call, Closed, Helper
+from storage.schema import calls, characters, helpers, rolls
+
+_BY_ID = Prepared(select(calls).where(calls.c.id == bindparam("id")))
+_AGAINST = Prepared(select(calls.c.id).where(calls.c.against_id == bindparam("id")))
+_HELPERS = Prepared(
+    select(helpers).where(helpers.c.call_id == bindparam("id")).order_by(helpers.c.id)
+)
+
+_answer = rolls.c.call_id == calls.c.id, ~rolls.c.voided
+_player = case((rolls.c.stand_in, rolls.c.owner_id), else_=rolls.c.user_id)
+_UNANSWERED = ~exists().where(*_answer)
+_AWAITS_A_PLAYER = exists().where(
+    characters.c.game_id == calls.c.game_id,
+    characters.c.user_id.is_not(None),
+    ~exists().where(*_answer, _player == characters.c.user_id).correlate(calls, characters),
+)
+_OPPOSES_A_VOID = exists().where(rolls.c.id == calls.c.against_id, rolls.c.voided)
+_WAITING = and_(
+    calls.c.closed.is_(None),
+    ~_OPPOSES_A_VOID,
+    or_(_UNANSWERED, and_(calls.c.player_id.is_(None), _AWAITS_A_PLAYER)),
+)
+
+
+def _load(row: AnyRow) -> Call:
+    return Call(
+        id=row.id,
+        game_id=row.game_id,
+        stamp=codec.load_stamp(row),
+        system=System(row.system),
+        pool=row.pool and codec.load_pool(row.pool),
+        stakes=codec.load_stakes(row),
+        rules=load_rules(row.rules),
+        intent=row.intent,
+        price=row.price,
+        player_id=row.player_id,
+        authors=codec.load_authors(row),
+        proposed=row.proposed,
+        against_id=row.against_id,
+        version=row.version,
+        closed=row.closed and Closed(row.closed),
+    )
+
+
+def _editable(call: Call) -> dict[str, Any]:
+    return {
+        **codec.stakes_columns(call.stakes),
+        **codec.authors_columns(call.authors),
+        "pool": call.pool and codec.dump_pool(call.pool),
+        "intent": call.intent,
+        "price": call.price,
+        "against_id": call.against_id,
+        "version": call.version,
+        "closed": call.closed,
+    }
+
+
+def add(tx: Tx, call: Call) -> Call:
+    call_id = tx.insert(
+        calls,
+        **codec.stamp_columns(call.stamp),
+        **_editable(call),
+        game_id=call.game_id,
+        system=call.system,
+        player_id=call.player_id,
+        proposed=call.proposed,
+        rules=call.rules.snapshot,
+    )
+    return replace(call, id=call_id)
+
+
+def save(tx: Tx, call: Call) -> Call:
+    """Store what an edit or a withdrawal has changed."""
+    tx.set(calls, call.id, **_editable(call))
+    return call
+
+
+def get(tx: Tx, call_id: int | None) -> Call | None:
+    row = tx.row(_BY_ID, id=call_id) if call_id else None
+    return _load(row) if row else None
+
+
+def against(tx: Tx, roll_id: int) -> list[int]:
+    """The ids of the calls that oppose a roll."""
+    return tx.values(_AGAINST, id=roll_id)
+
+
+def _latest(tx: Tx, most: int, *where: Clause) -> list[Call]:
+    query = select(calls).where(*where).order_by(calls.c.id.desc()).limit(most)
+    return [_load(row) for row in tx.rows(query)]
+
+
+def latest_open(
+    tx: Tx, game_id: int, most: int, *, channel_id: int | None = None, proposer: int | None = None
+) -> list[Call]:
+    """Those that have not been closed, answered or not."""
+    where = [calls.c.game_id == game_id, calls.c.closed.is_(None)]
+    if channel_id is not None:
+        where.append(calls.c.channel_id == channel_id)
+    if proposer is not None:
+        where += [calls.c.proposed, calls.c.player_id == proposer]
+    return _latest(tx, most, *where)
+
+
+def latest_waiting(tx: Tx, game_id: int, most: int) -> list[Call]:
+    """The open ones that no one has answered, or that a player on the roster has yet to."""
+    return _latest(tx, most, calls.c.game_id == game_id, _WAITING)
+
+
+def count_waiting(tx: Tx, game_id: int) -> int:
+    return tx.count(calls, calls.c.game_id == game_id, _WAITING)
+
+
+def close(
+    tx: Tx, game_id: int, why: Closed, channel_ids: Collection[int] | None
+) -> tuple[list[int], int]:
+    """Close a game's calls in these channels, or in all.
+
+    Returns their ids, newest first, and how many of them no one had answered.
+    """
+    where = [calls.c.game_id == game_id, calls.c.closed.is_(None)]
+    if channel_ids is not None:
+        where.append(calls.c.channel_id.in_(channel_ids))
+    unanswered = tx.count(calls, *where, _UNANSWERED)
+    ids = tx.values(calls.update().where(*where).values(closed=why).returning(calls.c.id))
+    return sorted(ids, reverse=True), unanswered
+
+
+def helpers_of(tx: Tx, call_id: int) -> list[Helper]:
+    return [Helper(row.user_id, row.name) for row in tx.rows(_HELPERS, id=call_id)]
+
+
+def add_helper(tx: Tx, call_id: int, helper: Helper) -> None:
+    tx.insert(helpers, call_id=call_id, user_id=helper.user_id, name=helper.name)
+
+
+def every(tx: Tx, where: Clause) -> Iterator[Call]:
+    return map(_load, tx.stream(select(calls).where(where).order_by(calls.c.id)))
+
+
+def in_game(tx: Tx, game_id: int) -> Iterator[Call]:
+    return every(tx, calls.c.game_id == game_id)

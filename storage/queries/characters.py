@@ -1,0 +1,126 @@
+"""Characters. Their Willpower changes only through `ledgers`."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from sqlalchemy import bindparam, or_, select
+
+from rules import Sheet
+from rules.text import key
+from storage import codec
+from storage.engine.transaction import AnyRow, Clause, Prepared, Tx
+from storage.records import Character
+from storage.schema import characters, dismissals
+
+NO_CHARACTER = "(no character)"
+EVERYONE = "(everyone)"
+RESERVED_NAMES = (NO_CHARACTER, EVERYONE)
+"""They mean something else wherever a character is named."""
+
+# Labelled, so that one row can hold a character beside other things.
+COLUMNS = [
+    column.label(f"character_{column.name}")
+    for column in characters.columns
+    if column.name not in ("name_key", "chosen", "max_willpower")
+]
+NOT_DELETED = or_(characters.c.user_id.is_not(None), characters.c.game_id.is_not(None))
+_BY_ID = Prepared(select(*COLUMNS).where(characters.c.id == bindparam("id"), NOT_DELETED))
+_DISMISSED = Prepared(
+    select(dismissals.c.game_id).where(dismissals.c.character_id == bindparam("id"))
+)
+
+
+def load(row: AnyRow) -> Character:
+    return Character(
+        row.character_id,
+        row.character_server_id,
+        row.character_user_id,
+        row.character_name,
+        row.character_npc,
+        row.character_game_id,
+        codec.load_sheet(row.character_sheet),
+        row.character_willpower,
+        row.character_shortfall,
+        row.character_former_user_id,
+    )
+
+
+def get(tx: Tx, character_id: int | None) -> Character | None:
+    row = tx.row(_BY_ID, id=character_id) if character_id else None
+    return load(row) if row else None
+
+
+def where(tx: Tx, *clauses: Clause) -> list[Character]:
+    """By name."""
+    query = select(*COLUMNS).where(*clauses).order_by(characters.c.name_key, characters.c.id)
+    return [load(row) for row in tx.rows(query)]
+
+
+def owned(tx: Tx, user_id: int, server_id: int | None) -> list[Character]:
+    """A player's characters on one server, or on all."""
+    here = [] if server_id is None else [characters.c.server_id == server_id]
+    return where(tx, characters.c.user_id == user_id, *here)
+
+
+def in_games(tx: Tx, game_ids: Collection[int]) -> list[Character]:
+    """The rosters and NPCs of these games."""
+    return where(tx, characters.c.game_id.in_(game_ids)) if game_ids else []
+
+
+def held_by(tx: Tx, game_ids: Collection[int]) -> list[Character]:
+    """The NPCs of these games, and their imported characters that no player has taken."""
+    held = characters.c.game_id.in_(game_ids), characters.c.user_id.is_(None)
+    return where(tx, *held) if game_ids else []
+
+
+def add(tx: Tx, character: Character) -> Character:
+    """Store it with an empty sheet, so that its Willpower can arrive through the ledger."""
+    character_id = tx.insert(
+        characters,
+        server_id=character.server_id,
+        user_id=character.user_id,
+        name=character.name,
+        name_key=key(character.name),
+        npc=character.made_as_npc,
+        game_id=character.game_id,
+        sheet=codec.dump_sheet(Sheet()),
+        willpower=0,
+        max_willpower=0,
+        former_user_id=character.former_user_id,
+    )
+    return replace(character, id=character_id, sheet=Sheet(), willpower=0, shortfall=0)
+
+
+def save_belonging(tx: Tx, character: Character) -> Character:
+    """Store whose it is, which game it is in, and whether it is an NPC."""
+    tx.set(
+        characters,
+        character.id,
+        user_id=character.user_id,
+        former_user_id=character.former_user_id,
+        game_id=character.game_id,
+        npc=character.made_as_npc,
+    )
+    return character
+
+
+def rename(tx: Tx, character: Character, name: str) -> Character:
+    tx.set(characters, character.id, name=name, name_key=key(name))
+    return replace(character, name=name)
+
+
+def is_dismissed(tx: Tx, character_id: int, game_id: int) -> bool:
+    return game_id in tx.values(_DISMISSED, id=character_id)
+
+
+def dismissed_from(tx: Tx, game_id: int) -> list[int]:
+    return sorted(
+        tx.values(select(dismissals.c.character_id).where(dismissals.c.game_id == game_id))
+    )
+
+
+def set_dismissed(tx: Tx, character_id: int, game_id: int, *, dismissed: bool) -> None:
+    this = dismissals.c.character_id == character_id, dismissals.c.game_id == game_id
+    tx.delete(dismissals, *this)
+    if dismissed:
+        tx.insert(dismissals, character_id=character_id, game_id=game_id)

@@ -1,0 +1,97 @@
+"""The Conditions on characters."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import bindparam, func, select
+
+from rules import Condition
+from rules.text import key
+from storage import codec
+from storage.engine.transaction import AnyRow, Clause, Prepared, Tx
+from storage.records import UNSAVED, Stamp
+from storage.schema import conditions
+
+_c = conditions.c
+_OF_CHARACTER = Prepared(
+    select(conditions)
+    .where(_c.character_id == bindparam("id"), func.coalesce(_c.game_id, 0) == bindparam("game"))
+    .order_by(_c.id)
+)
+
+
+@dataclass(frozen=True)
+class CharacterCondition:
+    """A Condition on one character, in one game or outside any."""
+
+    character_id: int
+    game_id: int | None
+    stamp: Stamp
+    condition: Condition
+    roll_id: int | None = None
+    """The action whose price it is."""
+    voided: bool = False
+    id: int = UNSAVED
+
+
+def _load(row: AnyRow) -> CharacterCondition:
+    condition = Condition(row.name, row.dice, tuple(json.loads(row.traits)), row.note)
+    stamp = codec.load_stamp(row)
+    return CharacterCondition(
+        row.character_id, row.game_id, stamp, condition, row.roll_id, row.voided, row.id
+    )
+
+
+def _in_force(stored: Iterable[CharacterCondition]) -> list[CharacterCondition]:
+    newest = {(s.character_id, s.game_id, key(s.condition.name)): s for s in stored if not s.voided}
+    return list(newest.values())
+
+
+def _stored(tx: Tx, character_id: int, game_id: int | None) -> list[CharacterCondition]:
+    return list(map(_load, tx.rows(_OF_CHARACTER, id=character_id, game=game_id or 0)))
+
+
+def of(tx: Tx, character_id: int, game_id: int | None) -> list[CharacterCondition]:
+    """Those in force on a character there, oldest first."""
+    return _in_force(_stored(tx, character_id, game_id))
+
+
+def where(tx: Tx, clause: Clause) -> list[CharacterCondition]:
+    """Every stored row, in force or not."""
+    return list(map(_load, tx.rows(select(conditions).where(clause).order_by(_c.id))))
+
+
+def in_game(tx: Tx, game_id: int) -> list[CharacterCondition]:
+    """Those in force on anyone in a game."""
+    return _in_force(where(tx, _c.game_id == game_id))
+
+
+def add(tx: Tx, *added: CharacterCondition) -> None:
+    """Each takes the place of any with its name."""
+    tx.insert_all(conditions, list(map(_columns, added)))
+
+
+def _columns(held: CharacterCondition) -> dict[str, Any]:
+    return {
+        **codec.stamp_columns(held.stamp),
+        **vars(held.condition),
+        "traits": codec.dump(held.condition.traits),
+        "character_id": held.character_id,
+        "game_id": held.game_id,
+        "roll_id": held.roll_id,
+    }
+
+
+def clear(tx: Tx, character_id: int, game_id: int | None, name: str) -> None:
+    """Remove it, with whatever it had replaced. A voided price stays, for its undo."""
+    stored = _stored(tx, character_id, game_id)
+    ids = [s.id for s in stored if key(s.condition.name) == key(name) and not s.voided]
+    tx.delete(conditions, _c.id.in_(ids))
+
+
+def set_voided(tx: Tx, roll_id: int, *, voided: bool) -> Condition | None:
+    """Take back or bring back the price of a roll, and return it if it is still there."""
+    tx.update(conditions, _c.roll_id == roll_id, voided=voided)
+    return next((each.condition for each in where(tx, _c.roll_id == roll_id)), None)

@@ -1,0 +1,200 @@
+"""Willpower and banks. Only this module moves a balance, and always together with its entry."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Table, null, or_, select
+
+from rules import Sheet
+from rules.character.willpower import Willpower
+from storage import codec
+from storage.engine.transaction import AnyRow, Clause, Query, Tx
+from storage.records import UNSAVED, Character, Game, Stamp
+from storage.schema import bank_entries, characters, games, rolls, willpower_entries
+
+
+class Cause(StrEnum):
+    """Why a balance changed."""
+
+    ROLL = "roll"
+    PUSH = "push"
+    SPEND = "spend"
+    ADD = "add"
+    RESTORE = "restore"
+    SHEET = "sheet"
+    VOID = "void"
+    UNDO = "undo"
+    OPENING = "opening"
+    """A balance that was carried over from a file."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One line of a ledger."""
+
+    game_id: int | None
+    stamp: Stamp
+    amount: int
+    cause: Cause
+    reason: str | None = None
+    roll_id: int | None = None
+    # Filled in when it is read:
+    id: int = UNSAVED
+    character_id: int | None = None
+    character_name: str | None = None
+    secret: bool = False
+
+
+def _enter(tx: Tx, ledger: Table, entry: Entry, **account: Any) -> None:
+    if entry.amount:
+        tx.insert(
+            ledger,
+            **account,
+            **codec.stamp_columns(entry.stamp),
+            game_id=entry.game_id,
+            amount=entry.amount,
+            cause=entry.cause.value,
+            reason=entry.reason,
+            roll_id=entry.roll_id,
+        )
+
+
+def move_bank(tx: Tx, game: Game, entry: Entry) -> Game:
+    """Returns the game with its new bank."""
+    _enter(tx, bank_entries, replace(entry, game_id=game.id))
+    return replace(game, bank=tx.add_to(games.c.bank, game.id, entry.amount))
+
+
+def _willpower(character: Character) -> Willpower:
+    return Willpower(character.willpower, character.max_willpower, character.shortfall)
+
+
+def move_willpower(tx: Tx, character: Character, entry: Entry) -> Character:
+    """Returns the character with its new Willpower."""
+    _enter(tx, willpower_entries, entry, character_id=character.id)
+    willpower = tx.add_to(characters.c.willpower, character.id, entry.amount)
+    return replace(character, willpower=willpower)
+
+
+def refund_willpower(tx: Tx, character: Character, entry: Entry) -> Character:
+    """Give back as much of the entry's amount as the character is still without."""
+    now = _willpower(character).refunded(entry.amount)
+    unseen = character.shortfall - now.shortfall
+    # The ledger has the whole refund, so that an undo takes the whole of it back.
+    refund = replace(entry, amount=now.current - character.willpower + unseen)
+    _enter(tx, willpower_entries, refund, character_id=character.id)
+    absorbed = Entry(entry.game_id, entry.stamp, -unseen, Cause.SHEET)
+    return _save(tx, character, character.sheet, now, absorbed)
+
+
+def refill_willpower(tx: Tx, character: Character, entry: Entry) -> Character:
+    """Fill it up, and forget all that was spent. The entry's amount is worked out here."""
+    full = character.max_willpower
+    entry = replace(entry, amount=full - character.willpower)
+    return _save(tx, character, character.sheet, Willpower(full, full), entry)
+
+
+def save_sheet(
+    tx: Tx, character: Character, sheet: Sheet, game_id: int | None, stamp: Stamp
+) -> Character:
+    """Store a sheet, and move Willpower along with its maximum."""
+    willpower = _willpower(character).with_maximum(sheet.max_willpower)
+    entry = Entry(game_id, stamp, willpower.current - character.willpower, Cause.SHEET)
+    return _save(tx, character, sheet, willpower, entry)
+
+
+def open_sheet(
+    tx: Tx, character: Character, sheet: Sheet, willpower: Willpower, opening: Entry
+) -> Character:
+    """Give a new character its sheet and Willpower. The entry's amount is worked out here."""
+    return _save(tx, character, sheet, willpower, replace(opening, amount=willpower.current))
+
+
+def _save(tx: Tx, character: Character, sheet: Sheet, now: Willpower, entry: Entry) -> Character:
+    _enter(tx, willpower_entries, entry, character_id=character.id)
+    tx.set(
+        characters,
+        character.id,
+        sheet=codec.dump_sheet(sheet),
+        willpower=now.current,
+        max_willpower=now.maximum,
+        shortfall=now.shortfall,
+    )
+    return replace(character, sheet=sheet, willpower=now.current, shortfall=now.shortfall)
+
+
+def _entries(ledger: Table, *where: Clause) -> Query:
+    query = select(ledger, rolls.c.secret).outerjoin(rolls, rolls.c.id == ledger.c.roll_id)
+    if ledger is bank_entries:
+        query = query.add_columns(null().label("character_id"), null().label("name"))
+    else:
+        theirs = characters.c.id == ledger.c.character_id
+        query = query.add_columns(characters.c.name).outerjoin(characters, theirs)
+    return query.where(*where)
+
+
+def _load(row: AnyRow) -> Entry:
+    return Entry(
+        row.game_id,
+        codec.load_stamp(row),
+        row.amount,
+        Cause(row.cause),
+        row.reason,
+        row.roll_id,
+        row.id,
+        row.character_id,
+        row.name,
+        bool(row.secret),
+    )
+
+
+def _latest(tx: Tx, ledger: Table, most: int, *where: Clause) -> list[Entry]:
+    query = _entries(ledger, *where).order_by(ledger.c.id.desc()).limit(most)
+    return [_load(row) for row in tx.rows(query)]
+
+
+def latest_in_bank(tx: Tx, game_id: int, most: int, before: int | None = None) -> list[Entry]:
+    older = [bank_entries.c.id < before] if before else []
+    return _latest(tx, bank_entries, most, bank_entries.c.game_id == game_id, *older)
+
+
+def banked_since(tx: Tx, game_id: int, entry_id: int) -> int:
+    """The sum of this entry and all later ones."""
+    entry = bank_entries.c
+    return tx.total(entry.amount, entry.game_id == game_id, entry.id >= entry_id)
+
+
+def latest_of_character(tx: Tx, character_id: int, most: int) -> list[Entry]:
+    return _latest(tx, willpower_entries, most, willpower_entries.c.character_id == character_id)
+
+
+def banked_for(tx: Tx, roll_id: int) -> int:
+    return tx.total(bank_entries.c.amount, bank_entries.c.roll_id == roll_id)
+
+
+def paid_for(tx: Tx, roll_id: int) -> int:
+    return -tx.total(willpower_entries.c.amount, willpower_entries.c.roll_id == roll_id)
+
+
+def refunded_for(tx: Tx, roll_id: int) -> int:
+    """The Willpower that a voided roll's void gave back."""
+    latest = _latest(tx, willpower_entries, 1, willpower_entries.c.roll_id == roll_id)
+    return sum(entry.amount for entry in latest if entry.cause is Cause.VOID)
+
+
+def every(tx: Tx, ledger: Table, where: Clause) -> Iterator[Entry]:
+    return map(_load, tx.stream(_entries(ledger, where).order_by(ledger.c.id)))
+
+
+def bank_of(tx: Tx, game_id: int) -> Iterator[Entry]:
+    return every(tx, bank_entries, bank_entries.c.game_id == game_id)
+
+
+def willpower_around(tx: Tx, game_id: int) -> Iterator[Entry]:
+    """What happened in this game, and whatever else its roster's balances rest on."""
+    roster = select(characters.c.id).where(characters.c.game_id == game_id).correlate(None)
+    entries = willpower_entries.c
+    related = or_(entries.game_id == game_id, entries.character_id.in_(roster))
+    return every(tx, willpower_entries, related)

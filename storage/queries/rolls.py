@@ -1,0 +1,210 @@
+"""Rolls and their pushes."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import bindparam, select
+
+from rules import Action, CoreRoll, HouseRules, Stakes, System
+from rules.dice import Faces
+from rules.house.settings import load_rules
+from storage import codec
+from storage.engine.transaction import AnyRow, Clause, Prepared, Tx
+from storage.queries.roll_search import Search
+from storage.records import Balances, Closed, Roll
+from storage.schema import pushes, rolls, rule_sets
+
+_ROLLS = select(rolls, rule_sets.c.rules).join(rule_sets)
+_BY_ID = Prepared(_ROLLS.where(rolls.c.id == bindparam("id")))
+_IN_BATCH = Prepared(_ROLLS.where(rolls.c.batch_id == bindparam("id")).order_by(rolls.c.id))
+_AGAINST = Prepared(_ROLLS.where(rolls.c.against_id == bindparam("id")).order_by(rolls.c.id))
+_ANSWERS = Prepared(
+    _ROLLS.where(rolls.c.call_id == bindparam("id"), ~rolls.c.voided).order_by(rolls.c.id)
+)
+_PUSHES = select(pushes).order_by(pushes.c.roll_id, pushes.c.number)
+_PUSHES_OF_ONE = Prepared(_PUSHES.where(pushes.c.roll_id == bindparam("id")))
+_PUSHES_OF_MANY = _PUSHES.where(pushes.c.roll_id.in_(bindparam("ids", expanding=True)))
+_RULE_SET = Prepared(select(rule_sets.c.id).where(rule_sets.c.rules == bindparam("rules")))
+_LINES = Prepared(
+    select(rolls.c.system, rolls.c.line)
+    .where(rolls.c.user_id == bindparam("user_id"), rolls.c.server_id == bindparam("server_id"))
+    .order_by(rolls.c.id.desc())
+    .limit(100)
+)
+
+
+def add(tx: Tx, roll: Roll) -> Roll:
+    """Store a new roll. A push that was declared with it is for `add_push`."""
+    result = roll.result
+    optional = {
+        **codec.authors_columns(roll.authors),
+        **_changeable(roll),
+        "game_id": roll.game_id,
+        "character_id": roll.character_id,
+        "character_name": roll.character_name,
+        "call_id": roll.call_id,
+        "intent": roll.intent,
+        "price": roll.price,
+        "owner_id": roll.owner_id,
+        "line": roll.line,
+        "called_pool": roll.called_pool and codec.dump_pool(roll.called_pool),
+    }
+    roll_id = tx.insert(
+        rolls,
+        **codec.stamp_columns(roll.stamp),
+        **{name: value for name, value in optional.items() if value is not None},
+        server_id=roll.server_id,
+        system=roll.system.value,
+        pool=codec.dump_pool(roll.pool),
+        pool_size=roll.pool.size,
+        dice=codec.dump_faces(result.dice if isinstance(result, CoreRoll) else result.faces),
+        talents=codec.dump_talents(roll.talents),
+        rule_set_id=_rule_set_id(tx, roll.rules),
+        secret=roll.secret,
+        npc=roll.npc,
+        declared=roll.declared,
+        stand_in=roll.stand_in,
+        unshown=False,
+    )
+    return replace(roll, id=roll_id)
+
+
+def save(tx: Tx, roll: Roll) -> Roll:
+    """Store all that can change after the dice have fallen."""
+    tx.set(rolls, roll.id, **_changeable(roll))
+    return roll
+
+
+def _changeable(roll: Roll) -> dict[str, Any]:
+    return {
+        "game_id": roll.game_id,
+        "difficulty": roll.difficulty,
+        "risk": roll.stakes.risk,
+        "consequence": roll.stakes.consequence,
+        "open_complications": roll.open_complications,
+        "voided": roll.voided,
+        "amended": roll.amended,
+        "against_id": roll.against_id,
+        "batch_id": roll.batch_id,
+        "talent_used": roll.talent_used,
+        "price_taken": roll.price_taken,
+        **vars(roll.balances),
+    }
+
+
+def _rule_set_id(tx: Tx, rules: HouseRules) -> int:
+    known: int | None = tx.value(_RULE_SET, rules=rules.snapshot)
+    return known or tx.insert(rule_sets, rules=rules.snapshot)
+
+
+def add_push(tx: Tx, roll_id: int, number: int, dice: Faces) -> None:
+    tx.insert(pushes, roll_id=roll_id, number=number, dice=codec.dump_faces(dice))
+
+
+def get(tx: Tx, roll_id: int | None) -> Roll | None:
+    return next(iter(_load(tx, tx.rows(_BY_ID, id=roll_id))), None) if roll_id else None
+
+
+def on_card_with(tx: Tx, roll: Roll) -> list[Roll]:
+    """The roll, among the others that were made with it."""
+    return _load(tx, tx.rows(_IN_BATCH, id=roll.batch_id)) if roll.batch_id else [roll]
+
+
+def against(tx: Tx, roll_id: int) -> list[Roll]:
+    """The rolls that oppose one."""
+    return _load(tx, tx.rows(_AGAINST, id=roll_id))
+
+
+def answers_to(tx: Tx, call_id: int) -> list[Roll]:
+    """Oldest first, and without those that are void."""
+    return _load(tx, tx.rows(_ANSWERS, id=call_id))
+
+
+def latest_lines(tx: Tx, server_id: int, user_id: int, system: System) -> list[str]:
+    """What a user has lately typed as pools, newest first and each once."""
+    rows = tx.rows(_LINES, server_id=server_id, user_id=user_id)
+    return list(dict.fromkeys(row.line for row in rows if row.line and row.system == system))
+
+
+def latest(tx: Tx, search: Search, most: int) -> list[Roll]:
+    return latest_where(tx, most, *search.clauses())
+
+
+def latest_where(tx: Tx, most: int, *where: Clause) -> list[Roll]:
+    return _load(tx, tx.rows(_ROLLS.where(*where).order_by(rolls.c.id.desc()).limit(most)))
+
+
+def every(tx: Tx, *where: Clause) -> Iterator[Roll]:
+    for page in tx.pages(_ROLLS.where(*where).order_by(rolls.c.id)):
+        yield from _load(tx, page)
+
+
+def in_game(tx: Tx, game_id: int) -> Iterator[Roll]:
+    return every(tx, rolls.c.game_id == game_id)
+
+
+def count(tx: Tx, search: Search) -> int:
+    return tx.count(rolls, *search.clauses())
+
+
+def count_pushes(tx: Tx, search: Search) -> int:
+    return tx.count(pushes, pushes.c.roll_id == rolls.c.id, *search.clauses())
+
+
+def count_complications(tx: Tx, search: Search) -> int:
+    search = replace(search, with_complications=True)
+    return tx.total(rolls.c.open_complications, *search.clauses())
+
+
+def _load(tx: Tx, rows: Sequence[AnyRow]) -> list[Roll]:
+    added: defaultdict[int, list[Faces]] = defaultdict(list)
+    if ids := [row.id for row in rows if row.system == System.ROLL]:
+        one = len(ids) == 1
+        found = tx.rows(_PUSHES_OF_ONE, id=ids[0]) if one else tx.rows(_PUSHES_OF_MANY, ids=ids)
+        for push in found:
+            added[push.roll_id].append(codec.load_faces(push.dice))
+    return [_roll(row, tuple(added[row.id])) for row in rows]
+
+
+def _roll(row: AnyRow, added: tuple[Faces, ...]) -> Roll:
+    dice, rules = codec.load_faces(row.dice), load_rules(row.rules)
+    is_core_roll = row.system == System.ROLL
+    return Roll(
+        id=row.id,
+        server_id=row.server_id,
+        game_id=row.game_id,
+        stamp=codec.load_stamp(row),
+        character_id=row.character_id,
+        character_name=row.character_name,
+        pool=codec.load_pool(row.pool),
+        result=(
+            CoreRoll(dice, row.difficulty, added)
+            if is_core_roll
+            else Action(dice, row.pool_size, rules)
+        ),
+        stakes=Stakes() if is_core_roll else codec.load_stakes(row),
+        rules=rules,
+        intent=row.intent,
+        price=row.price,
+        talents=codec.load_talents(row.talents),
+        call_id=row.call_id,
+        secret=row.secret,
+        npc=row.npc,
+        declared=row.declared,
+        open_complications=row.open_complications,
+        closed=row.closed and Closed(row.closed),
+        voided=row.voided,
+        amended=row.amended,
+        stand_in=row.stand_in,
+        owner_id=row.owner_id,
+        against_id=row.against_id,
+        batch_id=row.batch_id,
+        line=row.line,
+        called_pool=row.called_pool and codec.load_pool(row.called_pool),
+        authors=codec.load_authors(row),
+        talent_used=row.talent_used,
+        price_taken=row.price_taken,
+        balances=Balances(row.bank, row.willpower, row.max_willpower),
+    )

@@ -1,0 +1,47 @@
+"""What Storytellers did to rolls: voids, undos, amendments and complications."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlalchemy import select
+
+from storage import codec
+from storage.engine.transaction import Clause, Tx
+from storage.records import UNSAVED, Stamp
+from storage.schema import rolls, rulings
+
+
+class RulingKind(StrEnum):
+    VOID = "void"
+    UNDO = "undo"
+    AMEND = "amend"
+    COMPLICATION = "complication"
+
+
+@dataclass(frozen=True)
+class Ruling:
+    roll_id: int
+    stamp: Stamp
+    kind: RulingKind
+    text: str | None
+    id: int = UNSAVED
+
+
+def add(tx: Tx, ruling: Ruling) -> int:
+    """Returns its id."""
+    stamp = codec.stamp_columns(ruling.stamp)
+    return tx.insert(rulings, **stamp, roll_id=ruling.roll_id, kind=ruling.kind, text=ruling.text)
+
+
+def every(tx: Tx, where: Clause) -> Iterator[Ruling]:
+    for row in tx.stream(select(rulings).join(rolls).where(where).order_by(rulings.c.id)):
+        yield Ruling(row.roll_id, codec.load_stamp(row), RulingKind(row.kind), row.text, row.id)
+
+
+def on_roll(tx: Tx, roll_id: int) -> list[Ruling]:
+    return list(every(tx, rulings.c.roll_id == roll_id))
+
+
+def in_game(tx: Tx, game_id: int) -> Iterator[Ruling]:
+    return every(tx, rolls.c.game_id == game_id)

@@ -1,0 +1,103 @@
+"""Where one scene in a channel ends and the next begins."""
+
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass
+
+from sqlalchemy import case, func, or_, select
+
+from storage import codec
+from storage.engine.transaction import Tx
+from storage.queries.ledgers import Cause
+from storage.records import Stamp
+from storage.schema import bank_entries, events, rolls, scenes
+
+_MARKS = ("last_roll_id", "last_entry_id", "last_event_id")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A moment in a game, as its latest roll, bank entry and event."""
+
+    roll: int = 0
+    entry: int = 0
+    event: int = 0
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A scene that has ended. It holds what its channel saw after `start`, up to `end`."""
+
+    game_id: int
+    ended: Stamp
+    start: Mark
+    end: Mark
+
+
+@dataclass(frozen=True)
+class Points:
+    """What a scene put into the bank, and what was spent. Voided rolls count for neither."""
+
+    gained: int
+    spent: int
+
+
+def start_of_current(tx: Tx, game_id: int, channel_id: int, before: int | None = None) -> Mark:
+    """Where the scene that is open in a channel began, or the one that row `before` ended."""
+    query = select(*scenes.c[_MARKS]).where(
+        scenes.c.game_id == game_id, scenes.c.channel_id == channel_id
+    )
+    if before is not None:
+        query = query.where(scenes.c.id < before)
+    return Mark(*tx.row(query.order_by(scenes.c.id.desc()).limit(1)) or ())
+
+
+def now(tx: Tx, game_id: int) -> Mark:
+    tables = rolls, bank_entries, events
+    return Mark(
+        *(tx.value(select(func.max(t.c.id)).where(t.c.game_id == game_id)) or 0 for t in tables)
+    )
+
+
+def end(tx: Tx, game_id: int, stamp: Stamp) -> Scene:
+    scene = Scene(game_id, stamp, start_of_current(tx, game_id, stamp.channel_id), now(tx, game_id))
+    marks = dict(zip(_MARKS, astuple(scene.end), strict=True))
+    tx.insert(scenes, **codec.stamp_columns(stamp), game_id=game_id, **marks)
+    return scene
+
+
+def latest(tx: Tx, game_id: int, most: int) -> list[Scene]:
+    query = select(scenes).where(scenes.c.game_id == game_id).order_by(scenes.c.id.desc())
+    return [
+        Scene(
+            game_id,
+            codec.load_stamp(row),
+            start_of_current(tx, game_id, row.channel_id, row.id),
+            Mark(row.last_roll_id, row.last_entry_id, row.last_event_id),
+        )
+        for row in tx.rows(query.limit(most))
+    ]
+
+
+def points_in(tx: Tx, scene: Scene) -> Points:
+    entry = bank_entries.c
+    gains = entry.cause.in_([Cause.ROLL.value, Cause.ADD.value])
+    query = (
+        select(
+            func.sum(case((gains, entry.amount), else_=0)),
+            func.sum(case((entry.cause == Cause.SPEND.value, -entry.amount), else_=0)),
+        )
+        .select_from(bank_entries.outerjoin(rolls))
+        .where(
+            entry.game_id == scene.game_id,
+            entry.channel_id == scene.ended.channel_id,
+            entry.id.between(scene.start.entry + 1, scene.end.entry),
+            or_(entry.roll_id.is_(None), ~rolls.c.voided),
+        )
+    )
+    [(gained, spent)] = tx.rows(query)
+    return Points(int(gained or 0), int(spent or 0))
+
+
+def endings(tx: Tx, game_id: int) -> Iterator[Stamp]:
+    query = select(scenes).where(scenes.c.game_id == game_id).order_by(scenes.c.id)
+    return map(codec.load_stamp, tx.stream(query))

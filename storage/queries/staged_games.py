@@ -1,0 +1,40 @@
+"""Games that are still being imported.
+
+A large game is stored in steps, so that it holds up no other table. Until the last step it is on no
+server, where no request can find it.
+"""
+
+from dataclasses import replace
+
+from sqlalchemy import select
+
+from storage.engine.transaction import Clause, Tx
+from storage.records import Game
+from storage.schema import bank_entries, characters, games, willpower_entries
+
+NO_SERVER = 0
+_LONGEST_IMPORT = 3600
+
+
+def move_to(tx: Tx, game: Game, server_id: int) -> Game:
+    """Put it on a server, with all its characters at once."""
+    tx.set(games, game.id, server_id=server_id)
+    tx.update(characters, characters.c.game_id == game.id, server_id=server_id)
+    return replace(game, server_id=server_id)
+
+
+def discard(tx: Tx, game_id: int) -> None:
+    """Remove all of it, unless it has reached a server."""
+    _discard(tx, games.c.id == game_id)
+
+
+def discard_abandoned(tx: Tx, now: int) -> None:
+    """Remove what a crash has left. A newer game may be another process's work in hand."""
+    _discard(tx, games.c.started_at < now - _LONGEST_IMPORT)
+
+
+def _discard(tx: Tx, which: Clause) -> None:
+    for game_id in tx.values(select(games.c.id).where(games.c.server_id == NO_SERVER, which)):
+        for table in (bank_entries, willpower_entries, characters):  # Conditions go with these
+            tx.delete(table, table.c.game_id == game_id)
+        tx.delete(games, games.c.id == game_id)

@@ -1,0 +1,1 @@
+"""Looking after a database: migrating, backups, checks, forgetting and sweeps."""

@@ -1,0 +1,55 @@
+"""Everything that is stored about one user, on every server: finding it and forgetting it.
+
+The schema says which columns hold a user's id or text. A test checks that each of them is in the
+user's export and is gone once they are forgotten.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sqlalchemy import Table, or_, select
+
+from storage import codec, schema
+from storage.columns import user_columns
+from storage.engine.transaction import AnyRow, Clause, Tx
+from storage.queries import characters
+from storage.records import Stamp
+from storage.upkeep import sweeps
+
+
+def about(table: Table, user_id: int) -> Clause:
+    """The rows of a table that hold their id, or that belong to one of their characters."""
+    clauses: list[Clause] = [column == user_id for column in user_columns(table)]
+    if table in (schema.willpower_entries, schema.conditions):
+        owned = select(schema.characters.c.id).where(schema.characters.c.user_id == user_id)
+        clauses.append(table.c.character_id.in_(owned.correlate(None)))
+    return or_(*clauses)
+
+
+def rows_about(tx: Tx, table: Table, user_id: int) -> Iterator[AnyRow]:
+    return tx.stream(select(table).where(about(table, user_id)).order_by(*table.primary_key))
+
+
+def scene_ends_by(tx: Tx, user_id: int) -> Iterator[Stamp]:
+    return map(codec.load_stamp, rows_about(tx, schema.scenes, user_id))
+
+
+def boards_showing(tx: Tx, user_id: int) -> list[tuple[int, int]]:
+    """The server and the id of each board that shows one of their characters."""
+    owned, boards = schema.characters.c, schema.boards.c
+    query = select(owned.server_id, boards.id).where(
+        owned.user_id == user_id, boards.game_id == owned.game_id, ~boards.retired
+    )
+    return [(server_id, board_id) for server_id, board_id in tx.rows(query.distinct())]
+
+
+def forget(tx: Tx, user_id: int) -> None:
+    """Take away their characters and rights at once. `sweeps.finish` does the rest."""
+    for table in schema.metadata.sorted_tables:
+        for column in user_columns(table):
+            if not column.nullable:
+                tx.delete(table, column == user_id)
+    sweeps.put_off(tx, None, sweeps.ForgetUser(user_id))
+    for character in characters.owned(tx, user_id, None):
+        characters.save_belonging(tx, replace(character, user_id=None, game_id=None))
+        sweeps.put_off(tx, character.server_id, sweeps.DeleteCharacter(character.id))

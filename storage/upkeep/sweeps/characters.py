@@ -1,0 +1,53 @@
+"""What a character's new name or its deletion means for its history."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+
+from storage.engine.transaction import Clause, Tx
+from storage.records import Closed
+from storage.schema import characters, events, rolls, willpower_entries
+from storage.upkeep.sweeps.steps import Step
+
+
+@dataclass(frozen=True)
+class RenameCharacter:
+    """Put a character's present name on its rolls. An NPC's rolls keep the name that was shown."""
+
+    character_id: int
+
+    def steps(self) -> list[Step]:
+        return [Step(rolls, rolls.c.character_id == self.character_id, self._rename)]
+
+    def _rename(self, tx: Tx, these: Clause) -> None:
+        name = tx.value(select(characters.c.name).where(characters.c.id == self.character_id))
+        tx.update(rolls, these, ~rolls.c.npc, rolls.c.user_id.is_not(None), character_name=name)
+
+
+@dataclass(frozen=True)
+class DeleteCharacter:
+    """Remove a character that has neither owner nor game any more.
+
+    Its rolls stay, closed. Its Willpower entries stay in each game's records, as no one's.
+    """
+
+    character_id: int
+
+    def steps(self) -> list[Step]:
+        return [
+            Step.setting(
+                rolls,
+                rolls.c.character_id == self.character_id,
+                character_id=None,
+                closed=func.coalesce(func.nullif(rolls.c.closed, Closed.MOVED), Closed.DELETED),
+                open_complications=0,
+            ),
+            Step(willpower_entries, willpower_entries.c.character_id == self.character_id, _disown),
+            Step.setting(events, events.c.character_id == self.character_id, character_id=None),
+            Step.deleting(characters, characters.c.id == self.character_id),
+        ]
+
+
+def _disown(tx: Tx, entries: Clause) -> None:
+    tx.delete(willpower_entries, entries, willpower_entries.c.game_id.is_(None).is_(True))
+    tx.update(willpower_entries, entries, character_id=None)

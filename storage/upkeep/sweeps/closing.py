@@ -1,0 +1,43 @@
+"""Closing rolls: their pushes, Talents, prices and complications."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import and_, or_
+
+from storage.engine.transaction import Clause, Tx
+from storage.records import Closed
+from storage.schema import rolls
+from storage.upkeep.sweeps.steps import Step
+
+
+@dataclass(frozen=True)
+class CloseRolls:
+    """Close the rolls of a game or of a character, from `after` up to `last`."""
+
+    why: Closed
+    last: int
+    after: int = 0
+    game_id: int | None = None
+    channel_ids: Sequence[int] | None = None
+    character_id: int | None = None
+
+    def steps(self) -> list[Step]:
+        # Only what an index can give in order, so that a step's cost has a bound.
+        where: list[Clause] = [rolls.c.id.between(self.after + 1, self.last)]
+        if self.game_id is not None:
+            where.append(rolls.c.game_id == self.game_id)
+        if self.character_id is not None:
+            where.append(rolls.c.character_id == self.character_id)
+        if self.channel_ids is not None and len(self.channel_ids) == 1:
+            where.append(rolls.c.channel_id == self.channel_ids[0])
+        return [Step(rolls, and_(*where), self._close)]
+
+    def _close(self, tx: Tx, these: Clause) -> None:
+        if self.channel_ids is not None:
+            these &= rolls.c.channel_id.in_(self.channel_ids).is_(True)
+        if self.why == Closed.MOVED:  # or leaving a game would dodge its complications
+            tx.update(rolls, these, rolls.c.closed.is_(None), closed=self.why)
+        else:
+            not_for_good = or_(rolls.c.closed.is_(None), rolls.c.closed == Closed.MOVED)
+            tx.update(rolls, these, not_for_good, closed=self.why, open_complications=0)

@@ -1,0 +1,103 @@
+"""Work that grows with a history goes in steps or in a queue, and holds up no other table."""
+
+import asyncio
+
+import pytest
+from sqlalchemy import select
+
+from bot.features.characters.play import delete, rename
+from bot.features.data import exports
+from bot.features.games.coverage import Where
+from bot.features.games.play import change_rule, start
+from bot.features.privacy.play import forget
+from bot.features.rolls.play import Request, roll_pool
+from bot.features.scenes.play import end
+from bot.features.sheets import drafts
+from bot.request.services import HEAVY_JOBS, Services
+from rules import System
+from storage import schema
+from storage.engine.sqlite import READERS
+from storage.upkeep import sweeps
+from storage.upkeep.check import find_faults
+from tests.contexts import ANN, SAM, context
+from tests.databases import contents
+
+
+@pytest.fixture
+async def services(database, monkeypatch):
+    """Ann's character has made ten rolls, and a step takes three."""
+    monkeypatch.setattr(sweeps, "ROWS_AT_ONCE", 3)
+    made = Services(database, lambda count: (1,) * count)
+    await start(context(made, SAM), "Game", Where.HERE)
+    await drafts.create(context(made, ANN), "Vera", "com 3 res 2", {}, npc=False)
+    await roll_pool(context(made, ANN), Request(System.ROLL, "1", intent="Mine", times=10))
+    yield made
+    assert await find_faults(database) == []
+
+
+async def column(services, name):
+    query = select(schema.rolls.c[name]).order_by(schema.rolls.c.id)
+    return await services.database.read(lambda tx: tx.values(query))
+
+
+async def test_a_scenes_newest_rolls_close_at_once_and_the_next_scenes_never(services):
+    ending = context(services, SAM)
+    recap = await end(ending)
+    assert (recap.lapsed.complications, ending.left_sweeps) == (10, True)
+    assert await column(services, "closed") == [None] * 7 + ["scene"] * 3
+    await roll_pool(context(services, ANN), Request(System.ROLL, "1"))
+    await services.finish_sweeps()
+    assert await column(services, "open_complications") == [0] * 10 + [1]
+
+
+async def test_a_rename_and_a_deletion_reach_every_roll(services):
+    await rename(context(services, ANN), None, "Oda")
+    await delete(context(services, ANN), 1)
+    await drafts.create(
+        context(services, ANN), "Oda", "", {}, npc=False
+    )  # her name is free at once
+    assert await find_faults(services.database) == []
+    await services.finish_sweeps()
+    assert await column(services, "character_name") == ["Oda"] * 10
+    assert await column(services, "character_id") == [None] * 10
+
+
+@pytest.mark.parametrize("writes_before_the_crash", [1, 2, 4, 7])
+async def test_forgetting_finishes_after_a_crash(
+    services, database, monkeypatch, writes_before_the_crash
+):
+    write, left = database.write, iter(range(writes_before_the_crash))
+
+    async def until_the_crash(*arguments):
+        if next(left, None) is None:
+            raise KeyError("crash")
+        return await write(*arguments)
+
+    with monkeypatch.context() as crashing:
+        crashing.setattr(database, "write", until_the_crash)
+        with pytest.raises(KeyError):
+            await forget(context(services, ANN), ANN)
+    await Services(database).finish_sweeps()
+    stored = await contents(database)
+    assert await column(services, "user_id") == [None] * 10
+    assert ("Mine" in str(stored), "Vera" in str(stored), stored["sweeps"]) == (False, False, [])
+
+
+async def test_one_games_heavy_jobs_take_turns_and_leave_room_for_anothers(services):
+    assert HEAVY_JOBS < READERS
+    await start(context(services, SAM, 11), "Other", Where.HERE)
+    async with services.heavy_job(1):
+        queued = [
+            asyncio.create_task(exports.export_game(context(services, SAM), None, history=True))
+            for _ in range(READERS)
+        ]
+        other, _ = await exports.export_game(context(services, SAM, 11), None, history=True)
+        assert (other.name, any(task.done() for task in queued)) == ("Other", False)
+    assert [game.name for game, _ in await asyncio.gather(*queued)] == ["Game"] * READERS
+
+
+async def test_each_distinct_set_of_house_rules_is_stored_once(services):
+    for cap in ("8", "default", "8"):
+        await change_rule(context(services, SAM), "pool_cap", cap)
+        await roll_pool(context(services, ANN), Request(System.ACTION, "1"))
+    assert await column(services, "rule_set_id") == [1] * 10 + [2, 1, 2]

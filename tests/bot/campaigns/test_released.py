@@ -1,0 +1,100 @@
+"""What has been released keeps working. These lists may grow, and nothing may leave them."""
+
+import json
+import shutil
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import BigInteger, select
+
+import rules
+from bot.ui.presses import Press
+from storage.engine.sqlite import Sqlite
+from storage.schema import games, metadata
+from tests.driver import World
+from tests.paths import FIXTURES
+
+LIBRARY = """DEFAULT_RULES Action ActionOdds Band Condition Consequence CoreRoll Dice HouseRules
+Line Match Opening Outcome Pool Preference Quality Refusal Risk RollOdds Row ScriptedDice Sheet
+Stakes System Talent Term act action_odds apply_conditions fair_dice openings oppose parse_line
+parse_traits push_odds rate roll roll_odds""".split()
+
+BUTTONS = """push logpush log claim answer answerform help edit void amend delete endgame
+forget cancel pushwhich pushchoice opposeform talent talentwhich talentpage talentchoice price
+priceform adjust adjustpage adjustas editcall callform undo accept withdrawoffer take
+savedraft editdraft draftform canceldraft spend spendform complication complicationchoices
+complicationchoice complicationform myturn bankpage complicationspage characterspage
+savedpage gamepage unlink""".split()
+
+
+def test_the_librarys_names():
+    assert sorted(rules.__all__) == sorted(LIBRARY)
+
+
+def test_the_button_ids():
+    assert sorted(Press) == sorted(BUTTONS)
+
+
+def leaves(node, path=()):
+    inner = [option for option in node.get("options", ()) if option["type"] in (1, 2)]
+    for option in inner:
+        yield from leaves(option, (*path, node["name"]))
+    if not inner:
+        yield " ".join((*path, node["name"])), {o["name"]: o for o in node.get("options", ())}
+
+
+async def test_the_commands_and_their_options(world):
+    [sync] = world.requests("PUT", "/commands")
+    offered = dict(leaf for command in sync.json for leaf in leaves(command))
+    for name, released in json.loads((FIXTURES / "commands-1.0.json").read_text()).items():
+        options = offered[name]
+        assert list(options)[: len(released)] == list(released), name
+        for option, now in options.items():
+            was = released.get(option, {"type": now["type"], "required": False})
+            assert (now["type"], now["required"]) == (was["type"], was["required"]), (name, option)
+            assert set(was.get("choices", ())) <= {c["value"] for c in now.get("choices", ())}
+
+
+def move_to(server_id, tx):
+    """The simulator numbers a server, its channels and its people in a row, from any start."""
+    shift = server_id - tx.value(select(games.c.server_id))
+    for table in metadata.sorted_tables:
+        for column in table.columns:
+            if column.name == "message_id":
+                tx.update(table, message_id=None)
+            elif isinstance(column.type, BigInteger):
+                # By way of the negative numbers, so that no two ids meet in between.
+                tx.update(table, column > 10**18, **{column.name: -column})
+                tx.update(table, column < -(10**18), **{column.name: shift - column})
+
+
+async def test_a_campaign_from_the_first_release_plays_on_with_its_old_buttons(tmp_path):
+    file = Path(shutil.copy(FIXTURES / "schema-0001-campaign.db", tmp_path / "tenfold.db"))
+    async with World.open(lambda: Sqlite(file)) as world:
+        await world.database.write(None, partial(move_to, world.server.id))
+        sam, ann, bo = world.sam, world.ann, world.bo
+        assert await bo.roster() == ["Hound", "Ilse", "Vera"]
+        assert await sam.roster() == ["Hound", "Ilse", "The Spy", "The Traitor", "Vera"]
+        assert (await ann.active(), await ann.at(world.add_channel("inn")).active()) == (
+            "Vera",
+            "Zed",
+        )
+        log = await bo.read_all(await bo.type("log"), "Older")
+        assert all(text in log for text in ("Wolves", "A twig snaps", "Fear", "Who is there?"))
+        assert "#2 · Manipulation + Dominate · " in log
+
+        async def press(person, custom_id, *dice, **fields):
+            old_message = await sam.type("bank add", amount=1)
+            return (await person.press_id(old_message, custom_id, *dice, **fields)).text
+
+        assert "Willpower 3/5" in await press(ann, "push:5:1", 6, 6, 6)
+        assert "Dice: 1 | 6 6 6" in await press(ann, "logpush:7:1", 6, 6, 6)
+        assert "Dexterity 3 - 1 (fog)" in await press(ann, "answer:2", 6, 6)
+        assert "Helped by Ilse" in await press(bo, "help:3")
+        assert "1 + 1 (help)" in await press(ann, "answerform:3", 9, 7, pool="1")
+        assert "The Traitor" in await press(bo, "log:0:3")
+        assert "is amended" in await press(sam, "amend:5", difficulty="2")
+        assert "1 point taken back" in await press(sam, "void:6", reason="Oops")
+        assert "Set Wits 1" in await press(ann, "edit:1:4229587830", traits="Wits 1")
+        assert "has been deleted" in await press(ann, "delete:3")
+        assert "has ended" in await press(sam, "endgame:1")

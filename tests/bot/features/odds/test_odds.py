@@ -1,0 +1,122 @@
+import subprocess
+import sys
+
+from bot.ui.markup import GRID_WIDTH
+
+PNG = b"\x89PNG"
+
+
+def chart_of(seen):
+    [attachment] = seen.messages[0].attachments
+    assert seen.files["chart.png"].startswith(PNG)
+    return attachment.description
+
+
+def rows(seen):
+    return [" ".join(line.split()) for line in seen.text.splitlines()]
+
+
+async def test_odds_of_a_roll_with_and_without_willpower(game):
+    odds = await game.ann.type("odds roll", pool="dex + firearms")
+    assert rows(odds)[:8] == [
+        "Dexterity 3 + Firearms 3 · 6 dice · Difficulty 1",
+        "98.44% to succeed",
+        "% As is Pushed",
+        "Failure 1.56 0.20",
+        "Bare 7.50 1.41",
+        "Comfortable 40.38 15.50",
+        "Exceptional 50.56 82.90",
+        "Any 1 46.86 61.26",
+    ]
+    assert "Exceptional 50.56%" in chart_of(odds)
+
+
+async def test_odds_of_an_action_follow_the_house_rules(game):
+    odds = await game.ann.type("odds action", pool="4")
+    assert "6.25% Trouble\n34.71% Success at a cost\n59.04% Success" in odds.private
+    assert "High match 25.55% · Low match 25.55% · Both 1.50%" in odds.lines
+    assert "0.28 a roll" in odds.text
+    assert "30.00% of the time" in (await game.ann.type("odds action", pool="0")).text
+
+    await game.sam.type("game rules", setting="bands", value="1-9 $\\bad 影*, 10 Good")
+    await game.sam.type("game rules", setting="pool_cap", value="2")
+    capped = await game.ann.type("odds action", pool="4")
+    assert "2 dice, capped\n81.00% $\\bad 影\n19.00% Good" in capped.text
+    assert "Good 19.00%" in chart_of(capped)
+
+
+async def test_odds_tables(world):
+    roll = await world.ann.at(None).type("odds table", system="roll")
+    assert {"4 26.25 29.00 38.46 6.29", "10 3.89 7.41 30.66 58.04", "1 10.00 | 6 46.86"} <= set(
+        rows(roll)
+    )
+    action = await world.ann.type("odds table", system="action")
+    assert {
+        "8 0.39 16.39 83.22",
+        "2 5.00 0.00 0.00 5.00",
+        "2 2.00 2.00 1.00",
+        "10 84.90 69.84 1.73",
+    } <= set(rows(action))
+    assert "Stacked" in chart_of(roll)
+    assert "high match" in chart_of(action)
+
+
+async def test_stats_say_whether_the_spread_is_ordinary(game):
+    await game.ann.roll(*range(1, 11))
+    assert "too few" in (await game.bo.type("stats")).public
+    for _ in range(4):
+        await game.ann.act(*range(1, 11))
+    for _ in range(2):
+        await game.bo.roll(*[1] * 30)
+
+    vera = await game.bo.type("stats", character="Vera")
+    assert "5 5 | 10 5" in rows(vera)
+    assert "/roll Exceptional success 1\n/action Success 4" in vera.text
+    assert "spread is ordinary" in chart_of(vera)
+    assert "very unusual" in (await game.bo.type("stats")).text
+
+
+async def test_the_figures_arrive_even_if_the_chart_fails(world, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
+    result = await world.ann.member.slash(world.channel, "odds roll", pool="4")
+    assert "93.75% to succeed" in result.response.embeds[0].description
+    assert "could not be drawn" in world.errors.lines.pop()
+
+
+def test_matplotlib_is_not_loaded_until_it_is_needed():
+    probe = "import sys, bot.cli; sys.exit('matplotlib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
+
+
+async def test_what_if_shows_both_figures_and_changes_nothing(game):
+    odds = await game.ann.type(
+        "odds action", pool="4", what_if="pool_cap: 2; low_points_by_face: 1: 9, 9, 9"
+    )
+    assert {"Now What if", "Dice 4 2", "Top 1-5 % 6.25 25.00", "Avg. points 0.28 0.13"} <= set(
+        rows(odds)
+    )
+    table = await game.ann.type("odds table", system="action", what_if="pool_cap: 8")
+    assert "10 0.10 10.64 89.26\n10* 0.39 16.39 83.22" in "\n".join(rows(table))
+    assert "changed" not in (await game.ann.type("game rules")).text.split("The rule texts")[0]
+    assert "Try pool_cap: 6" in await game.refused(
+        game.ann.type("odds action", pool="4", what_if="pool_cap: 99")
+    )
+    await game.refused(game.ann.type("odds table", system="roll", what_if="pool_cap: 8"))
+
+
+async def test_tables_run_to_the_cap_fit_a_phone_and_round_nothing_to_certainty(game):
+    bands = "1-2 Catastrophically unsuccessful*, 3-4 Bad*, 5-6 Mixed*, 7-8 Good, 9-10 Great"
+    await game.sam.type("game rules", setting="pool_cap", value="20")
+    await game.sam.type("game rules", setting="bands", value=bands)
+    cards = [
+        await game.ann.type("odds table", system="action", what_if="bands: default"),
+        await game.ann.type("odds table", system="roll"),
+        await game.ann.type("odds action", pool="20", what_if="low_up_to: 1"),
+        await game.ann.type("odds action", pool="20"),
+        await game.ann.type("odds roll", pool="30"),
+    ]
+    assert "20 <0.01 <0.01 <0.01" in rows(cards[0])
+    assert ">99.99% to succeed" in cards[-1].lines
+    for card in cards:
+        blocks = "".join(card.markdown.split("```")[1::2])
+        assert 0 < max(map(len, blocks.splitlines())) <= GRID_WIDTH

@@ -1,0 +1,104 @@
+"""Whatever is done to an export, reading it gives a refusal or values that could be typed."""
+
+import json
+
+from hypothesis import find, given, settings
+from hypothesis import strategies as st
+
+from bot.formats import reading
+from bot.formats.documents import _sheet
+from bot.formats.fields import Fields
+from bot.formats.reading import sheet_from
+from rules import Pool, Refusal, Sheet, Term, limits
+from tests.bot.features.data.test_imports import zipped
+from tests.paths import FIXTURES
+
+EXPORT = json.loads((FIXTURES / "schema-0001-campaign.json").read_bytes())
+EXPORT = {name: EXPORT[name] for name in ("format", "version", "game", "characters")} | {
+    "conditions": [{"character_id": 1, "name": "Wet", "dice": -1, "traits": ["Wits"], "note": None}]
+}
+CHARACTER = {"format": "tenfold-character", "version": 1, "character": EXPORT["characters"][-1]}
+
+values = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-3, 12)
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=60),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=9), inner, max_size=3)
+    ),
+    max_leaves=4,
+)
+
+
+def paths(node, path=()):
+    if isinstance(node, dict | list):
+        for step in node if isinstance(node, dict) else range(len(node)):
+            yield (*path, step)
+            yield from paths(node[step], (*path, step))
+
+
+@st.composite
+def forged(draw, original):
+    document = json.loads(json.dumps(original))
+    *way, last = draw(st.sampled_from(list(paths(original))))
+    target = document
+    for step in way:
+        target = target[step]
+    target[last] = draw(values)
+    return json.dumps(document).encode()
+
+
+@st.composite
+def damaged(draw, data):
+    start = draw(st.integers(0, len(data)))
+    return data[:start] + draw(st.binary(max_size=4)) + data[start + draw(st.integers(0, 40)) :]
+
+
+def read(reader, data):
+    try:
+        return reader(data)
+    except Refusal:
+        return None
+
+
+WHOLE = json.dumps(EXPORT).encode()
+games = forged(EXPORT) | damaged(WHOLE) | damaged(zipped(**{"a.json": WHOLE}))
+
+
+@settings(max_examples=600)
+@given(games)
+def test_a_game(data):
+    if game := read(reading.game_file, data):
+        assert 0 < len(game.name) <= limits.NAME
+        for character in game.characters:
+            assert 0 <= character.willpower.current <= character.sheet.max_willpower
+            assert all(0 <= rating <= 5 for rating in character.sheet.traits.values())
+            assert all(abs(each.dice or 0) <= 5 for each in character.conditions)
+
+
+@settings(max_examples=300)
+@given(forged(CHARACTER) | damaged(json.dumps(CHARACTER).encode()) | st.binary())
+def test_a_character(data):
+    if found := read(reading.character_file, data):
+        assert all(0 <= rating <= 5 for rating in found.reading.traits.values())
+
+
+def test_the_forgeries_include_some_that_are_accepted_with_a_change():
+    whole = reading.game_file(WHOLE)
+    assert find(forged(EXPORT), lambda data: read(reading.game_file, data) not in (None, whole))
+
+
+names = st.sampled_from(["Dexterity", "Wits", "Falconry", "Sleight-of-Hand", "Lost Art"])
+reasons = st.sampled_from([None, "rain", "off-hand + #2 (left) vs 3", "a - b"])
+terms = st.builds(Term, st.none(), names, reasons, st.sampled_from([1, -1])) | st.builds(
+    Term, st.integers(0, 99), st.none(), reasons, st.sampled_from([1, -1])
+)
+
+
+@given(st.lists(terms, min_size=1, max_size=limits.POOL_TERMS))
+def test_any_saved_pool_comes_back_even_if_its_sheet_has_lost_a_trait(saved):
+    sheet = Sheet({"Dexterity": 3, "Sleight-of-Hand": 1}, (), {"attack2": Pool(tuple(saved))})
+    assert sheet_from(Fields(_sheet(sheet), "a character")) == sheet

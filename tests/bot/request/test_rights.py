@@ -1,0 +1,228 @@
+"""Every command and button, against everyone who might try it.
+
+The owner plays Vera and has made rolls 1 to 4. The player has another character in the same game.
+The outsider is the Storyteller of another game on the same server.
+"""
+
+import pytest
+from discord.app_commands import Group
+
+from bot.features.commands import COMMANDS
+from bot.gateway import routing
+from bot.ui.presses import Press
+from storage import schema
+from tests.databases import contents, put_back
+from tests.driver import is_refusal
+from tests.paths import FIXTURES
+
+PLAYER, OWNER, ST, OUTSIDER, MANAGER = ALL = ("player", "owner", "st", "outsider", "manager")
+VERA = {"character": "Vera"}
+EXPORT = (FIXTURES / "schema-0001.json").read_bytes()
+STAKES = {"risk": "risky", "consequence": "minor"}
+
+TYPED = {
+    "roll": ({"pool": "1", **VERA}, [OWNER, ST]),
+    "action": ({"pool": "1", **VERA}, [OWNER, ST]),
+    "roll (against)": ({"pool": "1", "against": "1"}, ALL),
+    "Oppose roll": (None, ALL),
+    "character copy": (VERA, [OWNER]),
+    "character give": ({"player": "co", **VERA}, [OWNER]),
+    "character export": (VERA, [OWNER]),
+    "character import": ({"file": ("new.txt", b"Wits 2")}, ALL),
+    "condition add": ({"name": "New", **VERA}, [OWNER, ST]),
+    "condition clear": ({"name": "Wet", **VERA}, [OWNER, ST]),
+    "game board": ({}, [ST]),
+    "game rename": ({"name": "New"}, [ST, MANAGER]),
+    "game dismiss": (VERA, [OWNER, ST]),
+    "game import": ({"file": ("game.json", EXPORT)}, [ST, MANAGER]),  # in a thread of the game
+    "call propose": ({"intent": "Swim"}, ALL),
+    "call withdraw": ({"call": "1"}, [ST]),
+    "odds roll (for Vera)": ({"pool": "dex", **VERA}, [OWNER, ST]),
+    "character create": ({"name": "New"}, ALL),
+    "character set": ({"traits": "Brawl 1", **VERA}, [OWNER]),
+    "character edit": (VERA, [OWNER]),
+    "character show": (VERA, [OWNER, ST]),
+    "character list": ({}, ALL),
+    "character use": (VERA, [OWNER]),
+    "character rename": ({"name": "New", **VERA}, [OWNER]),
+    "character delete": (VERA, [OWNER]),
+    "willpower show": (VERA, [OWNER, ST]),
+    "willpower spend": (VERA, [OWNER, ST]),
+    "willpower restore": (VERA, [OWNER, ST]),
+    "willpower restore (everyone)": ({"character": "(everyone)"}, [ST]),
+    "talent add": ({"name": "New", "tier": "pair", "effect": "reach", **VERA}, [OWNER]),
+    "talent list": (VERA, [OWNER, ST]),
+    "talent remove": ({"name": "Eye", **VERA}, [OWNER]),
+    "saved add": ({"name": "New", "pool": "3", **VERA}, [OWNER]),
+    "saved list": (VERA, [OWNER]),
+    "saved remove": ({"name": "Shoot", **VERA}, [OWNER]),
+    "game start": ({}, [ST, MANAGER]),  # in a thread of the game's channel
+    "game start (server)": ({"where": "server"}, [MANAGER]),
+    "game show": ({}, ALL),
+    "game link": ({"game": "The Ford"}, [ST]),  # likewise
+    "game link (their own)": ({"game": "Ashes"}, []),
+    "game unlink": ({}, [ST, MANAGER]),
+    "game end": ({}, [ST, MANAGER]),
+    "game end (by name)": ({"game": "The Ford"}, [ST, MANAGER]),
+    "game storyteller add": ({"user": "ann"}, [ST, MANAGER]),
+    "game storyteller remove": ({"user": "co"}, [ST, MANAGER]),
+    "game rules": ({}, ALL),
+    "game rules (change)": ({"setting": "pool_cap", "value": "5"}, [ST]),
+    "game export": ({}, [ST]),
+    "bank show": ({}, ALL),
+    "bank spend": ({"amount": 1}, [ST]),
+    "bank add": ({"amount": 1}, [ST]),
+    "call roll": ({"pool": "3"}, [ST]),
+    "call action": (STAKES, [ST]),
+    "fix void": ({"roll": "1"}, [ST]),
+    "fix amend": ({"roll": "1", "difficulty": 2}, [ST]),
+    "Void roll": (None, [ST]),
+    "Amend roll": (None, [ST]),
+    "complication list": ({}, ALL),
+    "complication use": ({"text": "Noise", "roll": "1"}, [ST]),
+    "scene end": ({}, [ST]),
+    "log": (VERA, ALL),
+    "stats": (VERA, ALL),
+    "odds roll": ({"pool": "3"}, ALL),
+    "odds action": ({"pool": "3"}, ALL),
+    "odds table": ({"system": "roll"}, ALL),
+    "help": ({}, ALL),
+    "privacy export": ({}, ALL),
+    "privacy forget": ({}, ALL),
+}
+
+# The numbers in the id, a form's fields, and who may.
+PRESSED = {
+    Press.PUSH: ([1, 1], {}, [OWNER]),
+    Press.LOG_PUSH: ([1, 1], {}, [OWNER]),
+    Press.LOG_PAGE: ([0, 0], {}, ALL),
+    Press.BANK_ROLL: ([2], {}, [ST]),
+    Press.ANSWER: ([1], {}, [OWNER]),
+    Press.ANSWER_FORM: ([1], {"pool": "1"}, [OWNER]),
+    Press.HELP: ([1], {}, [PLAYER, ST, OUTSIDER, MANAGER]),
+    Press.EDIT_FORM: ([1, "version"], {"traits": "Wits 1"}, [OWNER]),
+    Press.VOID_FORM: ([1], {}, [ST]),
+    Press.AMEND_FORM: ([1], {"difficulty": "3"}, [ST]),
+    Press.DELETE: ([1], {}, [OWNER]),
+    Press.END_GAME: ([1], {}, [ST, MANAGER]),
+    Press.FORGET: (["owner"], {}, [OWNER]),
+    Press.CANCEL: ([], {}, ALL),
+    Press.PUSH_WHICH: ([1], {}, [OWNER]),
+    Press.PUSH_CHOICE: ([1, 1], {}, [OWNER]),
+    Press.OPPOSE_FORM: ([1], {"pool": "1"}, ALL),
+    Press.TALENT: ([3, 1], {}, [OWNER]),
+    Press.TALENT_WHICH: ([3], {}, [OWNER]),
+    Press.TALENT_PAGE: ([3, 0], {}, [OWNER]),
+    Press.TALENT_CHOICE: ([3, 1], {}, [OWNER]),
+    Press.PRICE: ([3], {}, [OWNER, ST]),
+    Press.PRICE_FORM: ([3], {"name": "Hurt"}, [OWNER, ST]),
+    Press.ADJUST: ([1, 0], {}, [OWNER, ST]),
+    Press.ADJUST_PAGE: ([1, 0, 0], {}, [OWNER, ST]),
+    Press.ADJUST_AS: ([1, 0, 1], {}, [OWNER, ST]),
+    Press.EDIT_CALL: ([1], {}, [ST]),
+    Press.CALL_FORM: ([1, 0], {"risk": "dire", "consequence": "minor"}, [ST]),
+    Press.UNDO: ([4, 1], {}, [ST]),
+    Press.ACCEPT: ([1], {}, [PLAYER]),
+    Press.WITHDRAW_OFFER: ([1], {}, [OWNER, PLAYER]),
+    Press.TAKE_CHARACTER: ([1], {}, []),
+    Press.SAVE_DRAFT: ([1], {}, [OWNER]),
+    Press.EDIT_DRAFT: ([1], {}, [OWNER]),
+    Press.DRAFT_FORM: ([1], {"traits": "Wits 1"}, [OWNER]),
+    Press.CANCEL_DRAFT: ([1], {}, [OWNER]),
+    Press.SPEND: ([1], {}, [ST]),
+    Press.SPEND_FORM: ([1], {"amount": "1"}, [ST]),
+    Press.COMPLICATION: ([1], {}, [ST]),
+    Press.COMPLICATION_CHOICES: ([1, 0], {}, [ST]),
+    Press.COMPLICATION_CHOICE: ([1, 1], {}, [ST]),
+    Press.COMPLICATION_FORM: ([1, 1], {"text": "Noise"}, [ST]),
+    Press.MY_TURN: ([1], {}, ALL),
+    Press.BANK_PAGE: ([0], {}, ALL),
+    Press.COMPLICATIONS_PAGE: ([0], {}, ALL),
+    Press.CHARACTERS_PAGE: ([0], {}, ALL),
+    Press.SAVED_PAGE: ([1, 0], {}, [OWNER]),
+    Press.GAME_PAGE: ([0], {}, ALL),
+    Press.UNLINK: ([1, 1], {}, [ST, MANAGER]),
+}
+
+
+def test_the_tables_leave_nothing_out():
+    leaves = (c.walk_commands() if isinstance(c, Group) else [c] for c in COMMANDS)
+    names = {c.qualified_name for leaf in leaves for c in leaf if not isinstance(c, Group)}
+    assert names == {name.split(" (")[0] for name in TYPED}
+    assert set(PRESSED) == set(Press) == set(routing.ROUTES)
+
+
+def _as_if_made_before_the_game(tx):
+    tx.set(schema.rolls, 2, game_id=None)
+    tx.update(schema.bank_entries, roll_id=None)
+
+
+@pytest.fixture
+async def people(game):
+    sam, ann = game.sam, game.ann
+    game.co, outsider = game.add_person("Co"), game.add_person("Tam")
+    await outsider.at(game.add_channel("ashes")).type("game start", name="Ashes")
+    await sam.type("game storyteller add", user=game.co)
+    await sam.type("bank add", amount=5)
+    await sam.type("call action", **STAKES, player=ann)
+    await ann.type("willpower spend")
+    await ann.type("talent add", name="Eye", tier="pair", effect="insight")
+    await ann.type("saved add", name="Shoot", pool="3")
+    game.card = await ann.roll(1)
+    await ann.act(2, 2)
+    await ann.act(8, 8)
+    await ann.roll(2)
+    await sam.type("fix void")
+    await ann.type("condition add", name="Wet")
+    await ann.type("character set", traits="Firarms 1")
+    await ann.type("character give", player=game.bo)
+    await sam.type("game board")
+    await game.database.write(None, _as_if_made_before_the_game)
+    await game.services.message_links.write()
+    game.dice.then = lambda count: (2,) * count
+    return dict(zip(ALL, (game.bo, ann, sam, outsider, game.manager), strict=True))
+
+
+async def check(game, people, allowed, attempt):
+    for role in ALL:
+        if role not in allowed:
+            await game.refused(attempt(people[role]))
+    original = await contents(game.database)
+    for role in allowed:
+        seen = await attempt(people[role])
+        assert not is_refusal(seen), f"{role}: {seen.text}"
+        await put_back(game.database, original)
+
+
+@pytest.mark.parametrize("name", TYPED)
+async def test_commands(game, people, name):
+    (options, allowed), command = TYPED[name], name.split(" (")[0]
+    place = (
+        game.add_thread("side")
+        if command in ("game start", "game link", "game import")
+        else game.channel
+    )
+    for person in (options or {}).keys() & {"user", "player"}:
+        options = options | {person: getattr(game, options[person])}
+
+    def attempt(person):
+        if options is None:
+            return person.menu(game.card, command)
+        return person.at(place).type(command, **options)
+
+    await check(game, people, allowed, attempt)
+
+
+@pytest.mark.parametrize("press", PRESSED)
+async def test_buttons_and_forms(game, people, press):
+    numbers, fields, allowed = PRESSED[press]
+    form = (await game.ann.type("character edit")).result.modal
+    known = {"owner": game.ann.id, "version": form["custom_id"].split(":")[-1]}
+    custom_id = press.id(*(known.get(number, number) for number in numbers))
+    await check(game, people, allowed, lambda who: who.press_id(game.card, custom_id, **fields))
+
+
+async def test_rights_come_from_the_rolls_game_not_from_where_one_stands(game, people):
+    ashes = game.server.channels["ashes"]
+    await game.refused(people[OUTSIDER].at(ashes).type("fix void", roll="1"))
+    assert "is void" in (await game.sam.at(ashes).type("fix void", roll="1")).text

@@ -1,0 +1,150 @@
+"""Secret rolls, and text from other channels."""
+
+import json
+
+import discord
+
+from bot.ui.presses import Press
+from tests.bot.request.test_rights import TYPED
+
+SUGGESTED = [
+    ("fix void", "roll"),
+    ("fix amend", "roll"),
+    ("complication use", "roll"),
+    ("log", "character"),
+    ("stats", "character"),
+    ("roll", "pool"),
+    ("action", "pool"),
+    ("roll", "against"),
+    ("roll", "character"),
+    ("call withdraw", "call"),
+    ("character copy", "character"),
+    ("condition add", "character"),
+    ("call roll", "pool"),
+]
+
+
+async def everything_seen_by(game, person, card):
+    """Try every command, suggestion and roll button, and gather all that comes back."""
+    game.dice.then = lambda count: (9,) * count
+    seen = []
+    for name, (options, _) in TYPED.items():
+        if options is not None and not options.keys() & {"user", "player", "file"}:
+            for given in (options, {k: v for k, v in options.items() if k == "pool"}):
+                if given == options or name in ("log", "stats", "willpower show", "character show"):
+                    seen.append(await person.type(name.split(" (")[0], **given))
+    for press in (Press.PUSH.id(1, 1), Press.LOG_PUSH.id(1, 1), Press.LOG_PAGE.id(1, 99)):
+        seen.append(await person.press_id(card, press))
+    texts = [await person.read_all(one, "Older") for one in seen if one.messages]
+    texts += [data.decode() for one in seen for name, data in one.files.items() if "json" in name]
+    texts += [json.dumps(await person.suggestions(*where)) for where in SUGGESTED]
+    history = game.channel.history(viewer=person.member)
+    texts += [json.dumps([m.content, [e.to_dict() for e in m.embeds]]) for m in history]
+    return "\n".join(texts)
+
+
+async def test_a_secret_roll_reaches_no_other_player(game):
+    sam, ann = game.sam, game.ann
+    anchor = await sam.type("bank add", amount=1)
+    roll = await ann.roll(1, 3, 1, pool="2 + 1 (HUSH knife) # HUSH stab", secret=True)
+    action = await ann.act(4, 4, 4, intent="HUSH steal", price="HUSH caught", secret=True)
+    following = [
+        roll,
+        action,
+        await ann.push(roll, 5, 2, 5),
+        await sam.type("complication use", text="HUSH noise", roll="1"),
+        await sam.type("fix amend", roll="1", difficulty=7),
+        await sam.type("fix void", roll="2", reason="HUSH wrong"),
+    ]
+    assert [seen.public for seen in following] == [""] * 6
+    assert "no public roll" in await game.refused(sam.type("fix void"))
+    assert "0 open complications" in (await game.bo.type("complication list")).text
+    assert "no public rolls" in (await game.bo.type("stats")).text
+    assert "0 rolls and 0 pushes" in (await sam.type("scene end")).public
+    bank = (await game.bo.type("bank show")).lines
+    assert [line.split(" · <t")[0] for line in bank[3:5]] == ["-2 secret roll", "+2 secret roll"]
+
+    for reader in (ann, sam):
+        log = (await reader.type("log")).private
+        assert all(
+            text in log for text in ("HUSH stab", "HUSH knife", "HUSH caught", "3 1 1 | 5 5 2")
+        )
+    seen = await everything_seen_by(game, game.bo, anchor)
+    assert [text for text in ("HUSH", "3 1 1", "4 4 4", "ifficulty 7") if text in seen] == []
+
+
+async def test_a_secret_rolls_push_is_offered_in_the_log(game):
+    await game.ann.roll(2, secret=True)
+    await game.restart()
+    assert (await game.sam.type("log")).buttons == []
+    log = await game.ann.type("log")
+    pushed = await game.ann.press(log, "Push #1: 1 Willpower", 6, 6, 6)
+    assert ("Dice: 2 | 6 6 6" in pushed.private, pushed.public) == (True, "")
+    assert "already made" in (await game.ann.press(log, "Push #1: 1 Willpower")).private
+    assert (await game.ann.willpower(), (await game.ann.type("log")).buttons) == ("4/5", [])
+
+
+async def test_text_stays_in_the_channel_where_it_was_written(game):
+    cellar = game.add_private_channel("cellar", game.ann, game.sam)
+    await game.sam.at(cellar).type("game link", game="The Ford")
+    anchor = await game.sam.type("bank add", amount=1)
+    ann, sam = game.ann.at(cellar), game.sam.at(cellar)
+    await ann.roll(1, 1, pool="1 + 1 (HUSH knife) # HUSH stab")
+    await ann.act(2, 2, pool="2 + HUSH plot 0", price="HUSH caught")
+    await ann.type("willpower spend", reason="HUSH fear")
+    await sam.type("bank spend", amount=1, reason="HUSH ambush")
+    await sam.type("willpower spend", character="Ilse", reason="HUSH curse")
+
+    await sam.type("condition add", name="Cursed", note="HUSH witch", character="Ilse")
+    await sam.type(
+        "call action",
+        risk="dire",
+        consequence="minor",
+        pool="1 (HUSH fog)",
+        intent="HUSH run",
+        price="HUSH fall",
+    )
+    await game.sam.type("game board")
+
+    assert "HUSH ambush" in (await ann.type("bank show")).text
+    assert "HUSH stab" in await game.ann.read_all(await game.ann.type("log"), "Older")
+    assert "HUSH fear" in (await game.sam.type("willpower show", character="Vera")).private
+
+    await game.sam.type("complication use", text="A noise", roll="1")
+    await game.sam.type("fix amend", roll="2", risk="dire")
+    await game.sam.type("fix void", roll="1")
+    await game.sam.type("scene end")
+    seen = await everything_seen_by(game, game.bo, anchor)
+    assert "#1 · 1 + 1 · " in seen
+    assert "HUSH" not in seen
+
+
+async def test_a_secret_roll_falls_back_to_nothing_public(game):
+    game.env.inject_error("POST", "/interactions/*/callback", status=404, code=10062, times=2)
+    game.dice.faces.append(2)
+    before = len(game.channel.history(viewer=game.bo.member))
+    await game.ann.member.slash(game.channel, "roll", pool="1", secret=True)
+    assert len(game.channel.history(viewer=game.bo.member)) == before
+    assert "not shown" in (await game.ann.type("log")).private
+
+
+async def test_the_log_shows_text_from_wherever_the_reader_is_known_to_see(game):
+    forum, open_to_all = game.server.create_forum_channel("tales"), game.add_channel("inn")
+    first, second = game.add_thread("First", forum), game.add_thread("Second", forum)
+    cellar = game.add_private_channel("cellar", game.sam, game.ann, game.manager)
+    for place, where in ((first, "channel"), (open_to_all, "here"), (cellar, "here")):
+        await game.sam.at(place).type("game link", game="The Ford", where=where)
+    for place in (first, open_to_all, cellar, game.add_thread("nook", cellar)):
+        await game.ann.at(place).roll(2, intent=f"In {place.name}")
+
+    def intents(log):
+        return {line.removeprefix("Vera · ") for line in log.lines if line.startswith("Vera · ")}
+
+    assert intents(await game.bo.at(second).type("log")) == {"In First", "In inn"}
+    assert len(intents(await game.manager.type("log"))) == 4
+
+
+async def test_a_private_threads_text_stays_in_it(game):
+    thread = game.add_thread("whispers", type=discord.ChannelType.private_thread.value)
+    await game.sam.at(thread).roll(2, intent="HUSH")
+    assert "HUSH" not in (await game.bo.type("log")).text

@@ -1,0 +1,232 @@
+"""Sheets as people paste them, with their line breaks and on one line, as in a slash option."""
+
+import json
+
+import pytest
+
+from rules import Refusal, parse_traits
+from rules.sheet_reader import read_sheet
+from tests.paths import FIXTURES
+
+KINDS = json.loads((FIXTURES / "pasted_sheets.json").read_text("utf-8"))
+TAM = {"Strength": 2, "Wits": 3, "Brawl": 1}
+
+both_forms = pytest.mark.parametrize("line_break", ["\n", " "], ids=["lines", "one line"])
+
+
+def assert_skips(reading, *parts):
+    for part in parts:
+        assert any(part in skipped.text for skipped in reading.skipped), part
+
+
+@both_forms
+@pytest.mark.parametrize("case", KINDS, ids=lambda case: case["kind"])
+def test_each_kind_of_sheet(case, line_break):
+    text = case["text"].replace("\n", line_break)
+    reading = read_sheet(text)
+    assert reading.traits == case["traits"]
+    assert_skips(reading, *case.get("skipped", []))
+    assert [guess.typed.split()[0] for guess in reading.guesses] == case.get("asks", [])
+    assert reading.sure == ("skipped" not in case and "asks" not in case)
+    if reading.sure:
+        assert parse_traits(text) == case["traits"]
+    else:
+        with pytest.raises(Refusal):
+            parse_traits(text)
+
+
+@both_forms
+@pytest.mark.parametrize(
+    "text",
+    [
+        # Headings
+        "Physical (Primary): Strength 2\nMental (Tertiary): Wits 3\nTalents (5): Brawl 1",
+        "Attributes (7/5/3)\nStr 2 Wit 3\nPhysical Skills (-1 unskilled)\nBrawl 1",
+        "Physical (Strength 2)\nMental (Wits 3)\nCombat Skills\nBrawl 1",
+        "[Attributes]\nstrength=2\nwits=3\n[Skills]\nbrawl=1",
+        "attributes:\n  strength: 2\n  wits: 3\nskills:\n  brawl: 1",
+        "attributes.strength = 2\nattributes.wits = 3\nskills.brawl = 1",
+        "★ Attributes ★\nStrength 2\nWits 3\n★ Skills ★\nBrawl 1",
+        # Markup
+        "[b]Physical[/b]\n[b]Strength:[/b] 2\n[color=red]Wits[/color] 3\n[*]Brawl 1",
+        "> __**Attributes**__\n> 💪 Strength: `2`\n> 🧠 Wits: **3**\n━━━━\n> *Brawl*: 1",
+        "<tr><td>Strength</td><td>2</td></tr>\n<p>Wits&nbsp;3<br>Brawl 1</p>",
+        "```ansi\n\x1b[1;32mStrength\x1b[0m 2\n||Wits 3||\n-# Brawl 1\n```",
+        "╔════╗\n║ Strength │ 2 ║\n║ Wits │ 3 ║\n║ Brawl │ 1 ║\n╚════╝",
+        "𝐒𝐭𝐫𝐞𝐧𝐠𝐭𝐡 2\nＷＩＴＳ ３\nBrawl 1️⃣",
+        # Lists
+        "1. Strength 2\n2. Wits 3\n3. Brawl 1",
+        "• Strength ••\n• Brawl •\n• Wits •••",
+        "* Strength 2\n+ Wits 3\n-Brawl 1",
+        "Strength 2 / Wits 3 • Brawl 1",
+        "Strength\n2\nWits\n3\nBrawl\n1",
+        "Strength ••    Brawl •\nWits •••",
+        # Ratings
+        "Strength — 2\nWits -> 3\nBrawl____1",
+        "Strength 2 dots\nWits 3 of 5\nBrawl [1]",
+        "Strength of 2, Wits (●●●○○), Brawl 1.0",
+        "Strength ★★☆☆☆\nWits ■■■□□\nBrawl ◆◇◇◇◇",
+        "Strength 🔴🔴⚫⚫⚫\nWits 🔴🔴🔴⚫⚫\nBrawl 🔴⚫⚫⚫⚫",
+        "Strength ⚫⚫⚪⚪⚪\nWits ⭐⭐⭐\nBrawl :red_circle::white_circle:",
+        "Strength [x][x][ ][ ][ ]\nWits XXXOO\nBrawl *oooo",
+        "Strength **\nWits ***\nBrawl *",
+        "Strength ● ● ○ ○ ○\nWits ●●● ○○\nBrawl ●",
+        # Tables
+        "Str Wit\n2 3\nBrawl 1",
+        "Strength\tWits\tBrawl\n2\t3\t1",
+        "| Str | Wits | Brawl |\n|:-:|:-:|:-:|\n| 2 | 3 | 1 |",
+        "Attribute | Rating\n--- | ---\nStrength | 2\nWits | 3\nBrawl | 1",
+        "| Name | Dots |\n|---|---|\n| **Strength** | ●● |\n| Wits | ●●● |\n| Brawl | ● |",
+        "|Attribute|Rating|Skill|Rating|\n|--|--|--|--|\n|Strength|2|Brawl|1|\n|Wits|3| | |",
+        "Physical\tMental\nStrength 2\tWits 3\nBrawl 1",
+        '"Trait","Rating"\n"Strength","2"\n"Wits","3"\n"Brawl","1"',
+        "Strength;2,0\nWits;3,0\nBrawl;1,0",
+        "#,Trait,Rating,Max\n1,Strength,2,5\n2,Wits,3,5\n3,Brawl,1,5",
+        "Rating,Trait\n2,Strength\n3,Wits\n1,Brawl",
+        "Category,Trait,Rating\nPhysical,Strength,2\nMental,Wits,3\nSkills,Brawl,1",
+        # JSON
+        '{"attributes": {"physical": {"str": 2},\n"wits": {"value": 3, "max": 5}}, "brawl": "1"}',
+        '[{"trait": "Strength", "rating": 2},\n{"name": "Wits", "dots": 3}, ["Brawl", 1]]',
+        '```json\n{"character": {"stats": "Strength 2, Wits 3", "skills": ["Brawl 1"]}}\n```',
+        "{'strength': 2,\n'wits': 3, 'brawl': 1,}",
+        '{"str": 2,\n"wits": 3, "brawl": 1',
+    ],
+)
+def test_a_layout_that_is_wholly_understood(text, line_break):
+    reading = read_sheet(text.replace("\n", line_break))
+    assert (reading.traits, reading.skipped, reading.guesses) == (TAM, (), ())
+
+
+@both_forms
+@pytest.mark.parametrize(
+    ("text", "skipped"),
+    [
+        # A Skill that is left blank takes nothing from its neighbours.
+        ("• Strength 2\n• Drive\n• Wits 3\n• Brawl 1", ["Drive"]),
+        ("▪ Strength ●●\n▪ Drive\n▪ Wits ●●●\n▪ Brawl ●", ["Drive"]),
+        ("1. Drive\n2. Strength 2\n3. Wits 3\n4. Brawl 1", ["Drive"]),
+        ("Strength: 2\nWits: 3\nAnimal Ken:\nBrawl: 1\nDrive: -", ["Animal Ken", "Drive"]),
+        ("Strength 2\nWits 3\nFalconry\nBrawl 1", ["Falconry"]),
+        ("| Str | Drive | Wits | Brawl |\n|--|--|--|--|\n| 2 | | 3 | 1 |", ["Drive"]),
+        ("Trait,Rating,Max\nStrength,2,5\nDrive,,5\nWits,3,5\nBrawl,1,5", ["Drive"]),
+        ("Strength,2,,Brawl,1\nWits,3,,Drive,", ["Drive"]),
+        ("Strength,Drive,Wits,Brawl\n2,#DIV/0!,3,1", ["Drive", "DIV"]),
+        ('{"strength": 2, "drive": null, "wits": 3, "brawl": 1}', ["drive"]),
+        # Specialties
+        ("Strength 2 [Lifting]\nWits 3\nBrawl [Kicks] 1", ["Lifting", "Kicks"]),
+        ("Strength 2\nWits 3\nBrawl: Kicks 1", ["Kicks"]),
+        ("Strength 2 - Lifting\nWits 3 (Drive 4)\nBrawl 1", ["Lifting", "Drive 4"]),
+        ("Trait,Specialty,Rating\nStrength,,2\nWits,,3\nBrawl,Kicks,1", ["Kicks"]),
+        ("Trait,Rating,Notes\nStrength,2,Dead lift\nWits,3,\nBrawl,1,", ["Dead lift"]),
+        ("Strength,2,Lifting\nBrawl,1,\nWits,3,", ["Lifting"]),
+        ("Strength ~~1~~ 2\nWits 3\nBrawl 1", ["1"]),
+        # The rest of a sheet
+        ("Vera\nBrawl 1, Strength 2, Wits 3", ["Vera"]),
+        ("Tam's sheet,,\n,,\nTrait,Rating,\nStrength,2,\nWits,3,\nBrawl,1,", ["Tam"]),
+        ("Clan: Brujah  Generation: 13th\nStrength 2 Wits 3 Brawl 1\nHunger 1", ["13th", "Hunger"]),
+        ("Strength 2\nWits 3\nBrawl 1\n## Merits\n- Resources 2\n- Iron Will 3", ["Iron Will"]),
+        ("Weapons: Knife 2, Pistol 3\nStrength 2\nWits 3\nBrawl 1", ["Knife 2, Pistol 3"]),
+        ("He was born in 1984 and has 2 cats.\nStrength 2\nWits 3\nBrawl 1", ["2 cats"]),
+        ("Strength 2\nWits 3\nBrawl 1\nNotes: gets Strength 4 when angry", ["Strength 4"]),
+        ("Sam — Today at 4:12 PM\nStrength 2, Wits 3, Brawl 1", ["Sam"]),
+        ("Power\tStrength\t2\nFinesse\tWits\t3\nBrawl\t1", ["Power", "Finesse"]),
+        ("name;strength;wits;brawl\nTam;2;3;1\nBea;4;4;4", ["Bea"]),
+        ('{"str": 2, "wits": 3, "brawl": 1, "merits": {"allies": 2}, "x": "Drive 2"}', ["Drive"]),
+        ("Strength 2\nWits 3\nBrawl 1\nSocial 3", ["Social 3"]),
+        ("Social 3\nBrawl 1\nStrength 2\nWits 3", ["Social 3"]),
+    ],
+)
+def test_a_layout_with_parts_to_skip(text, skipped, line_break):
+    reading = read_sheet(text.replace("\n", line_break))
+    assert reading.traits == TAM
+    assert_skips(reading, *skipped)
+
+
+@both_forms
+@pytest.mark.parametrize(
+    ("text", "traits"),
+    [
+        ("3 Strength\n2 Wits", {"Strength": 3, "Wits": 2}),
+        ("3 dots: Brawl, Melee\n1 dot: Drive", {"Brawl": 3, "Melee": 3, "Drive": 1}),
+        ("Strength ooo\nWits xx", {"Strength": 3, "Wits": 2}),
+        ("Strength III\nBrawl two", {"Strength": 3, "Brawl": 2}),
+        ("Strength-2\nWits-3", {"Strength": 2, "Wits": 3}),
+        ("Strength ●●○○○○○○○○", {"Strength": 2}),
+        ("Brawl 3*", {"Brawl": 3}),
+        ("Falconry ✅", {"Falconry": 1}),
+        ("Drive Occult\n2 3", {"Drive": 2, "Occult": 3}),
+        ("Disciplines\nAuspex 2\nCelerity 1", {"Auspex": 2, "Celerity": 1}),
+        ("Hobbies: Falconry 2, Chess 1", {"Falconry": 2, "Chess": 1}),
+        ("Brawling 2\nMedical 1\nPersuade 3", {"Brawl": 2, "Medicine": 1, "Persuasion": 3}),
+        ('"Driving","2"\n"Strenght","3"', {"Drive": 2, "Strength": 3}),
+    ],
+)
+def test_a_layout_that_can_only_be_guessed(text, traits, line_break):
+    reading = read_sheet(text.replace("\n", line_break))
+    assert reading.traits == traits
+    assert len(reading.guesses) == len(traits)
+
+
+@pytest.mark.parametrize(
+    "rating",
+    ["+1", "-1", "2.5", "2/3", "2-3", "2+1", "2?", "3 (4)", "●● 3", "○○●●●", "000", "3d10", "🗡🗡"],
+)
+def test_an_unclear_rating_is_skipped(rating):
+    reading = read_sheet(f"Brawl {rating}, Wits 2")
+    assert reading.traits == {"Wits": 2}
+    assert_skips(reading, "Brawl")
+
+
+@pytest.mark.parametrize("separator", [", ", "\n", " "])
+@pytest.mark.parametrize(
+    "skill",
+    [
+        "Field Medicine",
+        "Occult Lore",
+        "Social Engineering",
+        "Computer Science",
+        "People Skills",
+        "Combat Medicine",
+        "Melee Weapons",
+        "Hand to Hand",
+        "Lore of the Old Ones",
+        "Pilot / Sail",
+        "Hvy. Guns",
+        "Thieves' Cant",
+        "Fire Magic",
+        "Wealth",
+        "Perception",
+        "IT",
+        "हिन्दी",
+    ],
+)
+def test_a_skill_of_ones_own_stays_whole(skill, separator):
+    traits = {"Wits": 2, skill: 3, "Brawl": 1}
+    assert parse_traits(separator.join(f"{n} {rating}" for n, rating in traits.items())) == traits
+
+
+def test_a_name_that_ends_in_a_skill_is_doubted_only_where_its_start_is_unclear():
+    assert parse_traits("Wits 2, Xeno Medicine 1") == {"Wits": 2, "Xeno Medicine": 1}
+    (guess,) = read_sheet("Wits 2 Xeno Medicine 1").guesses
+    assert (guess.typed, guess.read_as) == ("Xeno Medicine 1", "Medicine 1")
+
+
+@both_forms
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name: Tam Orley\nConcept: Social worker\nWits 2",
+        "Player Name: Sam\n**Character Name:** Tam Orley\n**Wits** 2",
+        "# Tam Orley\n## Attributes\n- Wits 2",
+        "Name,Tam Orley\nAge,41\nWits,2",
+        "name,wits,brawl\nTam Orley,2,1",
+        '{"talents": [{"name": "Sharp Eye"}],\n"name": "Tam Orley", "wits": 2}',
+    ],
+)
+def test_the_characters_name(text, line_break):
+    reading = read_sheet(text.replace("\n", line_break))
+    assert (reading.name, reading.traits["Wits"]) == ("Tam Orley", 2)
+
+
+def test_an_emoji_among_rows_of_dots_is_not_surely_a_rating():
+    assert [guess.typed for guess in read_sheet("Wits ●●○○○\nDone ✅").guesses] == ["Done ✅"]

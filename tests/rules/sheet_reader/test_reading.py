@@ -1,0 +1,164 @@
+"""What a reading holds: its problems, its guesses and its text for the edit form."""
+
+import time
+
+import pytest
+
+from rules import Refusal, Sheet, limits, parse_line, parse_traits
+from rules.sheet_reader import LONGEST_TEXT, Guess, read_sheet
+from rules.sheet_reader.strict import format_traits
+from tests.rules.vera import VERA
+
+MANY = [f"Zz{a}{b}" for a in "abcdefgh" for b in "abcdefgh"]
+TROUBLED = (
+    "Name: Tam\nAge: 41\nHe keeps bees.\nStrength 7\nWits 2\nWits 3\nDriving 2\nHard 1\n"
+    "Willpower 5\nShoot 2\nOccult\nBrawl 1 (Kicks)"
+)
+WITH_A_POOL = Sheet().with_saved("shoot", parse_line("4").pool)
+
+
+def test_empty_text_is_sure_but_text_without_a_trait_is_not():
+    assert read_sheet(" \n").sure
+    assert read_sheet(" \n").traits == {}
+    for text in ("???", "Attributes:", "{}", "### Notes"):
+        assert read_sheet(text).skipped
+
+
+def test_every_problem_comes_at_once():
+    reading = read_sheet(TROUBLED, WITH_A_POOL)
+    assert reading.traits == {"Wits": 2, "Drive": 2, "Brawl": 1}
+    assert reading.guesses == (Guess("Driving 2", "Drive 2"),)
+    expected = {
+        "Name: Tam": "a name",
+        "Age: 41": "not an Attribute or a Skill",
+        "He keeps bees": "not a trait",
+        "Strength 7": "from 1 to 5",
+        "Wits 3": "twice",
+        "Hard 1": "something else",
+        "Willpower 5": "Composure + Resolve",
+        "Shoot 2": "saved pool",
+        "Occult": "left blank",
+        "Kicks": "specialties",
+    }
+    assert [skipped.text for skipped in reading.skipped] == list(expected)
+    with pytest.raises(Refusal) as refused:
+        parse_traits(TROUBLED, WITH_A_POOL)
+    for skipped in reading.skipped:
+        assert expected[skipped.text] in skipped.why
+        assert skipped.why in refused.value.message
+    assert "Did you mean Drive 2?" in refused.value.message
+
+
+def test_the_edit_form_holds_what_was_read_and_then_what_was_doubted():
+    assert read_sheet(TROUBLED, WITH_A_POOL).editable.splitlines() == [
+        *("Wits 2", "Brawl 1", "Drive 2"),
+        *("Strength 7", "Wits 3", "Hard 1", "Shoot 2", "Occult"),
+    ]
+
+
+def test_the_edit_form_drops_doubts_and_not_traits_when_it_is_full():
+    names = [name.ljust(limits.NAME, "z") for name in MANY]
+    reading = read_sheet("\n".join(f"{name} {rating}" for rating in (1, 2) for name in names))
+    assert len(reading.traits) == limits.TRAITS
+    assert limits.SHEET_TEXT - limits.NAME - 3 < len(reading.editable) <= limits.SHEET_TEXT
+    assert read_sheet(reading.editable).traits == reading.traits
+
+
+@pytest.mark.parametrize("text", ["Firarms 2", "in 2", "Dexterity 6", "Willpower 5", "set dex 2"])
+def test_a_refusals_examples_are_accepted(text):
+    with pytest.raises(Refusal) as refused:
+        parse_traits(text)
+    assert refused.value.examples
+    assert all(parse_traits(example) for example in refused.value.examples)
+
+
+@pytest.mark.parametrize(
+    "text", ["Per 3, Int 2", "Wits 2 Per 3 Brawl 1", "Attributes: Per 3", "Appearance 2, Per 3"]
+)
+def test_per_among_attributes_is_not_persuasion(text):
+    reading = read_sheet(text)
+    assert "Persuasion" not in reading.traits
+    assert "Perception or Persuasion" in reading.skipped[0].why
+    assert "Persuasion" not in read_sheet(reading.editable).traits
+
+
+def test_per_among_skills_is_persuasion():
+    assert parse_traits("Brawl 1, Per 3") == {"Brawl": 1, "Persuasion": 3}
+
+
+def test_health_is_no_typo_for_stealth():
+    reading = read_sheet("Health 5")
+    assert (reading.traits, reading.guesses, reading.skipped[0].text) == ({}, (), "Health 5")
+    assert parse_traits('"Health" 5') == parse_traits("health 5", Sheet({"Health": 1}))
+
+
+def test_a_guess_gives_way_to_the_trait_itself():
+    reading = read_sheet("Driving 2, Drive 3")
+    assert (reading.traits, reading.guesses) == ({"Drive": 3}, ())
+    assert reading.skipped[0].text == "Driving 2"
+
+
+def test_a_whole_text_knows_the_sheets_own_skills_only_by_their_exact_names():
+    assert read_sheet("Animal 2", VERA).traits == {"Animal Handling": 2}
+    assert read_sheet("Animal 2", VERA, whole=True).traits == {"Animal": 2}
+    assert read_sheet("animal handling 1, fire 2", VERA, whole=True).traits == {
+        "Animal Handling": 1,
+        "Firearms": 2,
+    }
+
+
+def test_the_sheets_traits_count_towards_the_limit_unless_they_are_replaced():
+    full = Sheet(dict.fromkeys(MANY[: limits.TRAITS], 1))
+    reading = read_sheet("Brawl 1, Zzaa 2", full)
+    assert reading.traits == {"Zzaa": 2}
+    assert "60 traits" in reading.skipped[0].why
+    assert read_sheet("Brawl 1, Zzaa 2", full, whole=True).sure
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Talents Brawl", "Mental", "Name", "Skills", "Per", "X", "Two", "And Then", "He Is", "Gear"],
+)
+def test_any_stored_name_reads_back(name):
+    sheet = Sheet({"Wits": 2, name: 1, "Brawl": 3})
+    reading = read_sheet(format_traits(sheet.traits), sheet, whole=True)
+    assert (reading.sure, reading.traits) == (True, sheet.traits)
+
+
+def test_only_length_is_refused():
+    assert read_sheet("Wits 2".ljust(LONGEST_TEXT)).traits == {"Wits": 2}
+    with pytest.raises(Refusal, match="20,000"):
+        read_sheet("Wits 2".ljust(LONGEST_TEXT + 1))
+
+
+@pytest.mark.parametrize("depth", [20, 400, 3000])
+def test_deep_json_is_skipped_or_read_without_an_error(depth):
+    assert read_sheet('{"a":' * depth + "1" + "}" * depth).skipped
+    assert read_sheet("[" * depth + "]" * depth).skipped
+
+
+def test_where_reading_stops_is_said():
+    reading = read_sheet("Wits 2\n" + "a\n" * 1500 + "Brawl 1")
+    assert reading.traits == {"Wits": 2}
+    assert "stopped reading" in reading.skipped[-1].why
+
+
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "a 1 ",
+        "1",
+        "(",
+        "**a ",
+        "• a ",
+        '"a',
+        "| |--|--|",
+        "Skills a 1, ",
+        "str,dex\n1,2\n",
+        "3 dex ",
+    ],
+)
+def test_repetitive_text_takes_no_long_time(unit):
+    started = time.process_time()
+    read_sheet((unit * LONGEST_TEXT)[:LONGEST_TEXT])
+    assert time.process_time() - started < 1.5  # ten times the usual, for a busy machine
