@@ -9,7 +9,7 @@ from typing import Self
 from rules.dice import Dice, Faces, check_faces, fair_dice
 from rules.errors import Refusal
 from rules.house.defaults import LARGEST_POOL
-from rules.stakes import STANDARD, Stakes
+from rules.stakes import STANDARD, Stakes, System
 
 PUSH_DICE = 3
 COMPLICATION_FACE = 1
@@ -90,7 +90,8 @@ def check_pool(size: int) -> None:
     """Refuse a number of dice that a Core Roll cannot take."""
     if not 1 <= size <= LARGEST_POOL:
         raise Refusal(
-            f"A Core Roll takes 1 to {LARGEST_POOL} dice, and this pool comes to {size}.", "/roll 6"
+            f"A Core Roll takes 1 to {LARGEST_POOL} dice, and this pool comes to {size}.",
+            System.ROLL.command("6"),
         )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeVar
 
-from rules.errors import Refusal
+from rules.errors import Command, Refusal
 from rules.house.defaults import HIGHEST_DIFFICULTY
 from rules.text import either
 
@@ -16,6 +16,10 @@ class System(StrEnum):
 
     ROLL = "roll"
     ACTION = "action"
+
+    def command(self, line: str) -> Command:
+        """The command that rolls a line in this system."""
+        return Command(self.value, line, for_active=True)
 
 
 class Risk(StrEnum):
@@ -69,13 +73,13 @@ class Stakes:
         if system is System.ROLL:
             raise Refusal(
                 "Risk and consequence belong to /action. /roll takes a difficulty.",
-                "/action 4 vs dire serious",
-                "/roll 4 vs 2",
+                System.ACTION.command("4 vs dire serious"),
+                System.ROLL.command("4 vs 2"),
             )
         raise Refusal(
             "A difficulty belongs to /roll. /action takes a risk and a consequence.",
-            "/roll 4 vs 2",
-            "/action 4 vs dire serious",
+            System.ROLL.command("4 vs 2"),
+            System.ACTION.command("4 vs dire serious"),
         )
 
     def __str__(self) -> str:

@@ -8,13 +8,11 @@ from bot.request.naming import find, labelled, pick
 from bot.request.refusals import SomeoneElses
 from bot.request.scope import Scope, ServerScope
 from rules import Refusal
+from rules.errors import Command
 from rules.text import key
 from storage.queries import characters, games
 from storage.queries.characters import NO_CHARACTER
 from storage.records import Character
-
-_EDITING = ("/character set", "/character edit", "/saved ", "/talent ")
-_PLAYING = ("/roll ", "/action ", "/willpower ", "/condition ", "/odds ")
 
 
 class Reach(Enum):
@@ -77,7 +75,7 @@ def required(scope: Scope, name: str | None, reach: Reach = Reach.OWN) -> Charac
         raise Refusal("You have no active character here. Name one with the character option.")
     raise Refusal(
         "This needs a character, and you have none here yet. Create one first.",
-        "/character create name:Vera composure:3 resolve:2",
+        Command("character create", "name:Vera composure:3 resolve:2"),
     )
 
 
@@ -91,7 +89,9 @@ def may_edit(scope: Scope, character: Character) -> bool:
 def editable_by_id(scope: Scope, character_id: int | None) -> Character:
     character = characters.get(scope.tx, character_id)
     if not character or character.server_id != scope.server_id or not may_edit(scope, character):
-        raise Refusal("That character has been deleted, or is not yours.", "/character list")
+        raise Refusal(
+            "That character has been deleted, or is not yours.", Command("character list")
+        )
     return character
 
 
@@ -106,8 +106,8 @@ def examples_for(scope: Scope, character: Character | None) -> Iterator[None]:
         labels = within(scope, Reach.RULED)
         label = next((n for n, c in labels.items() if c.id == character.id), character.name)
         examples = (
-            f"{example} character:{label}" if example.startswith(_EDITING + _PLAYING) else example
-            for example in refusal.examples
-            if may_edit(scope, character) or not example.startswith(_EDITING)
+            e.with_option("character", label) if isinstance(e, Command) and e.for_active else e
+            for e in refusal.offers
+            if may_edit(scope, character) or not (isinstance(e, Command) and e.edits_sheet)
         )
         raise Refusal(refusal.message, *examples) from None

@@ -9,12 +9,10 @@ from typing import Self
 from rules import limits
 from rules.character.talents import Talent
 from rules.character.traits import ABBREVIATIONS, HIGHEST_RATING, STOCK_TRAITS, checked_pool_name
-from rules.errors import Refusal
+from rules.errors import Command, Refusal
 from rules.house.defaults import ATTRIBUTES
 from rules.pool import UNTRAINED, Pool, Term
 from rules.text import either, key
-
-SET_TRAITS = "/character set traits:"
 
 
 @dataclass(frozen=True)
@@ -139,13 +137,18 @@ class Sheet:
             )
         return Term(rating, name, term.reason or (None if rating else UNTRAINED), term.sign)
 
-    def _setting(self, name: str, rating: int) -> list[str]:
+    def _setting(self, name: str, rating: int) -> list[Command]:
         """The command that gives a trait this rating, if the sheet would take it."""
         has_room = name in self.traits or len(self.traits) < limits.TRAITS
         if not has_room or not (name in ATTRIBUTES) <= rating <= HIGHEST_RATING:
             return []
         written = name if name in STOCK_TRAITS else f'"{name}"'
-        return [f"{SET_TRAITS}{written} {rating}"]
+        return [set_traits_command(f"{written} {rating}")]
+
+
+def set_traits_command(traits: str) -> Command:
+    """The command that puts traits on the active character's sheet."""
+    return Command("character set", f"traits:{traits}", for_active=True, edits_sheet=True)
 
 
 def find_name(name: str, names: Iterable[str]) -> str | None:

@@ -24,31 +24,50 @@ from rules.text import either, key, keyboard_forms, tidy, within
 RESET = "default"
 
 
+def _joined(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+
+def _tuples(stored: Any) -> Any:
+    return tuple(map(_tuples, stored)) if isinstance(stored, list) else stored
+
+
 @dataclass(frozen=True)
 class Setting:
-    """One house rule that a Storyteller can change."""
+    """One house rule that a Storyteller can change. Its default is in defaults.toml."""
 
     name: str
     meaning: str
     parse: Callable[[str], Any]
     examples: tuple[str, ...]
+    changes_odds_of: tuple[str, ...] = ()
+    """The commands whose odds it changes, so that `what_if` can try it."""
+    show: Callable[[Any], str] = _joined
+    load: Callable[[Any], Any] = _tuples
+    """From its value as JSON holds it."""
 
 
-def _number(name: str, meaning: str, highest: int, *examples: str) -> Setting:
+def _number(
+    name: str, meaning: str, highest: int, *examples: str, odds_of: tuple[str, ...] = ()
+) -> Setting:
     def parse(text: str) -> int:
         if not text.isdecimal() or not 1 <= int(text) <= highest:
             raise Refusal(f"{name} takes a whole number from 1 to {highest}.", *examples)
         return int(text)
 
-    return Setting(name, f"{meaning} (1-{highest})", parse, examples)
+    return Setting(name, f"{meaning} (1-{highest})", parse, examples, odds_of)
 
 
-def _parse_style(text: str) -> str:
-    if key(text) not in ("rich", "plain"):
-        raise Refusal("cards is either rich or plain.", "rich", "plain")
-    return key(text)
+def _word(name: str, meaning: str, *words: str, odds_of: tuple[str, ...] = ()) -> Setting:
+    def parse(text: str) -> str:
+        if key(text) not in words:
+            raise Refusal(f"{name} is either {either(words)}.", *words)
+        return key(text)
+
+    return Setting(name, meaning, parse, words[1:], odds_of)
 
 
+_ACTION = ("action",)
 SETTINGS = {
     setting.name: setting
     for setting in (
@@ -59,27 +78,38 @@ SETTINGS = {
             "An action's outcomes by its highest die. Put a * after each one that costs the price",
             parse_bands,
             (EXAMPLE, "1-4 Trouble*, 5-7 Success at a cost*, 8-9 Success, 10 Triumph"),
+            _ACTION,
+            load=lambda stored: tuple(Band(**band) for band in stored),
         ),
-        _number("pool_cap", "The most dice that an action rolls", 20, "6", "8", "12"),
-        _number("low_up_to", "The highest face that makes a low match", HIGHEST_LOW_FACE, "3", "4"),
+        _number(
+            "pool_cap", "The most dice that an action rolls", 20, "6", "8", "12", odds_of=_ACTION
+        ),
+        _number(
+            "low_up_to",
+            "The highest face that makes a low match",
+            HIGHEST_LOW_FACE,
+            "3",
+            "4",
+            odds_of=_ACTION,
+        ),
         Setting(
             "low_points",
             "The Storyteller's points for a low pair, a low triple, and four or more",
             parse_points,
             ("1, 1, 1", "1, 2, 4"),
+            _ACTION,
         ),
         Setting(
             "low_points_by_face",
             "The same three numbers for particular faces, in place of low_points",
             parse_points_by_face,
             (BY_FACE_EXAMPLE, "1: 2, 3, 4"),
+            _ACTION,
+            show=format_points_by_face,
         ),
-        Setting(
-            "cards", "How cards look: rich, or plain for screen readers", _parse_style, ("plain",)
-        ),
+        _word("cards", "How cards look: rich, or plain for screen readers", "rich", "plain"),
     )
 }
-
 # The longest names come first, since one name begins another.
 _NAMES = "|".join(sorted(SETTINGS, key=len, reverse=True)).replace("_", "[_ -]")
 _SETTING_NAME = re.compile(rf"(?:^|[,;] ?)({_NAMES})\b ?[:=]?", re.IGNORECASE)
@@ -133,10 +163,7 @@ class HouseRules:
 
     def shown(self, name: str) -> str:
         """One setting, as it would be typed."""
-        value = getattr(self, name)
-        if name == "low_points_by_face":
-            return format_points_by_face(value)
-        return ", ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+        return SETTINGS[name].show(getattr(self, name))
 
     def is_default(self, name: str) -> bool:
         """Whether one setting has Tenfold's own value."""
@@ -161,11 +188,5 @@ DEFAULT_RULES = HouseRules(
 @lru_cache(maxsize=256)
 def load_rules(stored: str) -> HouseRules:
     """Read back a `snapshot` or `overrides`."""
-    values = json.loads(stored)
-    if "bands" in values:
-        values["bands"] = tuple(Band(**band) for band in values["bands"])
-    if "low_points" in values:
-        values["low_points"] = tuple(values["low_points"])
-    by_face = values.get("low_points_by_face", ())
-    values["low_points_by_face"] = tuple((face, tuple(points)) for face, points in by_face)
+    values = {name: SETTINGS[name].load(value) for name, value in json.loads(stored).items()}
     return replace(DEFAULT_RULES, **values)

@@ -74,7 +74,7 @@ def without_command(text: str, words: Vocabulary) -> str:
         raise Refusal(
             f"This is a pool for /{words.system}, but it starts with /{pasted}, which reads the "
             "dice in another way. Choose one of the two.",
-            f"/{pasted} {text}",
+            System(pasted).command(text),
             text,
         )
     return text

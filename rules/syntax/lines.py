@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from rules.character.conditions import Condition, apply_conditions
-from rules.character.sheet import SET_TRAITS, Sheet
-from rules.errors import Refusal
+from rules.character.sheet import Sheet
+from rules.errors import Example, Refusal
 from rules.house.defaults import LARGEST_POOL
 from rules.pool import Pool, Term
 from rules.stakes import Stakes, System
@@ -50,7 +50,7 @@ def read_line(text: str, context: PoolContext) -> Line:
     try:
         return _COUNTS.get(text) or _read(text, context)
     except Refusal as refusal:
-        raise Refusal(refusal.message, *_working(refusal.examples, context)) from None
+        raise Refusal(refusal.message, *_working(refusal.offers, context)) from None
 
 
 def rate_for(pool: Pool, context: PoolContext) -> Pool:
@@ -93,39 +93,40 @@ def checked_line(line: Line, context: PoolContext) -> Line:
         return Line(rate_for(line.pool, context), line.stakes, line.intent)
     except Refusal as refusal:
         rewritten = _without_ratings(line, context.sheet)
-        raise Refusal(refusal.message, *rewritten, *refusal.examples) from None
+        raise Refusal(refusal.message, *rewritten, *refusal.offers) from None
 
 
 def _read(text: str, context: PoolContext) -> Line:
     return checked_line(parse(text, context.vocabulary), context)
 
 
-def _working(examples: tuple[str, ...], context: PoolContext) -> list[str]:
+def _working(examples: tuple[Example, ...], context: PoolContext) -> list[Example]:
     """The examples that work. One with a further mistake is mended if there is just one way to."""
-    working, waiting = [], list(examples)
+    working: list[Example] = []
+    waiting = list(examples)
     for _ in range(_TRIES):
         if not waiting:
             break
-        example = tidy(waiting.pop(0))
+        example = waiting.pop(0)
         try:
             if _works(example, context):
-                working.append(example)
+                working.append(tidy(example) if isinstance(example, str) else example)
         except Refusal as refusal:
-            lines = [line for line in refusal.examples if not line.startswith("/")]
-            if len(refusal.examples) == 1 and not example.startswith("/"):
-                waiting = lines + waiting
+            if len(refusal.offers) == 1 and all(
+                isinstance(e, str) for e in (example, *refusal.offers)
+            ):
+                waiting.insert(0, refusal.offers[0])
     return list(dict.fromkeys(working))
 
 
-def _works(example: str, context: PoolContext) -> bool:
-    if example.startswith(SET_TRAITS):
-        return True
-    if not example.startswith("/"):
+def _works(example: Example, context: PoolContext) -> bool:
+    if isinstance(example, str):
         return bool(_read(example, context))
+    if example.edits_sheet:
+        return True
     # Only /roll and /action have this option. Elsewhere a new roll is not what was asked for.
-    command, _, line = example[1:].partition(" ")
-    is_a_roll = "secret" in context.options and command in tuple(System)
-    return is_a_roll and bool(_read(line, replace(context, system=System(command))))
+    is_a_roll = "secret" in context.options and example.name in tuple(System)
+    return is_a_roll and bool(_read(example.options, replace(context, system=System(example.name))))
 
 
 def _check_size(pool: Pool, system: System) -> None:
@@ -144,7 +145,7 @@ def _other_systems_stakes(line: Line, system: System) -> Refusal:
     else:
         other, kept = System.ROLL, replace(line.stakes, difficulty=None)
         message = "A difficulty belongs to /roll. An action has a risk and a consequence instead."
-    example = replace(line, stakes=kept).written() if str(kept) else f"/{other} {line.written()}"
+    example = replace(line, stakes=kept).written() if str(kept) else other.command(line.written())
     return Refusal(message, example)
 
 

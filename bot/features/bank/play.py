@@ -12,6 +12,7 @@ from bot.request.context import reads, writes
 from bot.request.refusals import check_amount, not_storyteller
 from bot.request.scope import Scope
 from rules import Refusal
+from rules.errors import Command
 from rules.text import checked_note, counted
 from storage.queries import events, ledgers, rolls
 from storage.queries.events import Event, EventKind
@@ -79,7 +80,7 @@ def bank_roll(scope: Scope, roll_id: int) -> Banked:
     if roll is None or roll.stamp.channel_id != scope.actor.channel_id or not points:
         raise Refusal("That roll is no longer stored, so it cannot be banked.")
     if roll.game_id:
-        raise Refusal("This roll's points have been banked already.", "/bank show")
+        raise Refusal("This roll's points have been banked already.", Command("bank show"))
     if scope.game and not scope.storyteller:
         raise not_storyteller(scope.game)
     game = scope.game or start_game(scope, None, Where.HERE).game

@@ -11,6 +11,7 @@ from bot.request import visibility
 from bot.request.context import reads, writes
 from bot.request.scope import Scope, ServerScope
 from rules import Line, Refusal, Stakes, System
+from rules.errors import Command
 from rules.syntax.lines import PoolContext
 from rules.text import checked_note, keyboard_forms, tidy
 from storage.queries import calls, characters, events, rolls
@@ -207,7 +208,7 @@ def _editable(scope: Scope, call_id: int) -> Call:
         raise Refusal(
             "The stakes are set, so only a Storyteller can edit this now. "
             "You can still press Adjust to change your pool, or withdraw it.",
-            f"/call withdraw call:{called.id}",
+            Command("call withdraw", f"call:{called.id}"),
         )
     raise Refusal("Only a Storyteller can edit this call.")
 

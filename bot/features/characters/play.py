@@ -13,6 +13,7 @@ from bot.request.character_lookup import Reach
 from bot.request.context import reads, writes
 from bot.request.scope import Scope
 from rules import Condition, Refusal, Sheet, limits
+from rules.errors import Command
 from rules.text import checked_name, key
 from storage.queries import characters, ledgers
 from storage.records import UNSAVED, Character, Game
@@ -97,7 +98,7 @@ def use(scope: Scope, name: str) -> Chosen:
         raise Refusal(
             f"{character.name} belongs to another game, and can be active only there. "
             "You can copy it into a game that you run.",
-            *[f"/character copy character:{name}"] * scope.storyteller,
+            *([Command("character copy", f"character:{name}")] if scope.storyteller else []),
         )
     if character and character.user_id and scope.game and character.game_id != scope.game_id:
         arrival = join_game(scope, character, scope.game)

@@ -15,6 +15,7 @@ from bot.ui import notices
 from bot.ui.model import Answer, Reply
 from bot.ui.presses import Press
 from rules import Refusal
+from rules.errors import Command
 from rules.house.settings import RESET, SETTINGS, find_setting
 from storage.records import PlaceKind
 
@@ -107,7 +108,9 @@ async def values(context: Context, typed: str, others: Namespace) -> Choices:
 async def rules(context: Context, setting: str | None = None, value: str | None = None) -> Answer:
     if setting is None:
         if value is not None:
-            raise Refusal("Choose the setting too.", "/game rules setting:pool_cap value:8")
+            raise Refusal(
+                "Choose the setting too.", Command("game rules", "setting:pool_cap value:8")
+            )
         return cards.house_rules(*await play.rules_here(context))
     if value is None:
         _, house = await play.rules_here(context)

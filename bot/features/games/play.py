@@ -12,6 +12,7 @@ from bot.request.naming import labelled, pick
 from bot.request.refusals import NoGameHere, not_storyteller
 from bot.request.scope import Scope
 from rules import HouseRules, Refusal, limits
+from rules.errors import Command
 from rules.text import checked_name, tidy
 from storage.queries import games, places
 from storage.records import Closed, Game, Place
@@ -58,7 +59,7 @@ def check_free(scope: Scope, where: Where) -> Coverage:
     if coverage.linked:
         raise Refusal(
             f"{coverage.linked.name} is already played here. End or unlink it first.",
-            "/game unlink" if where is Where.HERE else f"/game unlink where:{where}",
+            Command("game unlink", "" if where is Where.HERE else f"where:{where}"),
         )
     return coverage
 

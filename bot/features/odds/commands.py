@@ -17,12 +17,13 @@ group = Group(name="odds", description="Exact chances, under this game's house r
 
 _POOL = "Dice or traits, as you would roll them"
 _OPTIONS = frozenset({"character"})
-_ACTION_SETTINGS = ("pool_cap", "bands", "low_up_to", "low_points", "low_points_by_face")
 
 
 @suggests
 async def changes(_context: Context, typed: str, _others: Namespace) -> Choices:
-    examples = (f"{name}: {e}" for name in _ACTION_SETTINGS for e in SETTINGS[name].examples)
+    examples = (
+        f"{s.name}: {e}" for s in SETTINGS.values() if s.changes_odds_of for e in s.examples
+    )
     return matching(dict.fromkeys([typed.strip(), *examples]), typed)
 
 

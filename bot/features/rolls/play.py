@@ -12,6 +12,7 @@ from bot.request.character_lookup import Reach
 from bot.request.context import reads, writes
 from bot.request.scope import Scope
 from rules import Action, CoreRoll, HouseRules, Line, Pool, Refusal, Stakes, System, limits
+from rules.errors import Command
 from rules.stakes import STANDARD
 from rules.syntax.lines import PoolContext, read_line, refuse_options_in
 from rules.text import checked_note, tidy
@@ -49,8 +50,12 @@ class Request:
             line = read_line(self.pool, replace(context, options=self.options))
         except Refusal as refusal:
             # A whole command as an example must not lose the secrecy that was asked for.
-            whole, ending = ("/roll", "/action"), " secret:True" * self.secret
-            examples = (each + ending * each.startswith(whole) for each in refusal.examples)
+            if not self.secret:
+                raise
+            examples = (
+                e.with_option("secret", True) if isinstance(e, Command) and not e.edits_sheet else e
+                for e in refusal.offers
+            )
             raise Refusal(refusal.message, *examples) from None
         for text in filter(None, (self.intent, self.price)):
             refuse_options_in(text, self.options)

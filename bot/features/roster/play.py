@@ -10,6 +10,7 @@ from bot.request.character_lookup import Reach
 from bot.request.context import writes
 from bot.request.scope import Scope
 from rules import Refusal
+from rules.errors import Command
 from storage.queries import characters, places
 from storage.records import Character, Game
 
@@ -84,7 +85,7 @@ def dismiss(scope: Scope, name: str) -> tuple[Character, Game]:
         raise Refusal(
             f"{character.name} belongs to {game.name} itself, so it cannot leave. "
             "Delete it instead.",
-            f"/character delete character:{name}",
+            Command("character delete", f"character:{name}"),
         )
     close_for_character(scope, character, rolls_too=True)
     characters.set_dismissed(scope.tx, character.id, game.id, dismissed=True)

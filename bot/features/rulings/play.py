@@ -10,6 +10,7 @@ from bot.request.context import reads, writes
 from bot.request.refusals import not_storyteller
 from bot.request.scope import Scope
 from rules import Condition, CoreRoll, Refusal, Stakes, System
+from rules.errors import Command
 from rules.text import checked_note, key
 from storage.queries import calls, characters, conditions, events, ledgers, rolls, rulings, scenes
 from storage.queries.events import Event, EventKind
@@ -131,7 +132,7 @@ def bring_in_complication(scope: Scope, which: str | None, text: str) -> Ruled:
         raise Refusal("Say what happens, such as: The gun jams.")
     roll = _target(scope, which, with_complications=True)
     if not roll.open_complications or roll.game_id is None:
-        raise Refusal("That roll has no complication left to use.", "/complication list")
+        raise Refusal("That roll has no complication left to use.", Command("complication list"))
     event = Event(roll.game_id, scope.actor.stamp, EventKind.COMPLICATION, roll.character_id)
     events.add(scope.tx, replace(event, roll_id=roll.id, text=what, hidden=roll.secret))
     used = replace(roll, open_complications=roll.open_complications - 1)
@@ -188,7 +189,7 @@ def _checked(scope: Scope, found: Sequence[Roll]) -> list[Roll]:
     """Rights come from the rolls' own game, wherever the command was typed."""
     game = scope.game_by_id(found[0].game_id) if found else None
     if game is None or (found[0].secret and not scope.runs(game.id)):
-        raise Refusal("Tenfold found no such roll in a game that you run.", "/log")
+        raise Refusal("Tenfold found no such roll in a game that you run.", Command("log"))
     if not scope.runs(game.id):
         raise not_storyteller(game)
     if game.ended_at:

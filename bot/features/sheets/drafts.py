@@ -12,6 +12,7 @@ from bot.request import character_lookup
 from bot.request.context import Context, reads, writes
 from bot.request.scope import Scope
 from rules import Refusal, Sheet
+from rules.errors import Command
 from rules.sheet_reader import Reading, read_sheet
 from rules.sheet_reader.strict import EXAMPLE, add_rating, format_traits
 from rules.text import checked_name
@@ -132,7 +133,10 @@ def _subject(scope: Scope, draft: Draft) -> Character:
     character = character_lookup.editable_by_id(scope, draft.character_id)
     if draft.purpose is Purpose.REPLACE and draft.version != version_of(character.sheet):
         with character_lookup.examples_for(scope, character):
-            raise Refusal("The traits changed while the form was open.", "/character edit")
+            raise Refusal(
+                "The traits changed while the form was open.",
+                Command("character edit", for_active=True, edits_sheet=True),
+            )
     return character
 
 

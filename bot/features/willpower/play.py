@@ -10,6 +10,8 @@ from bot.request.context import reads, writes
 from bot.request.refusals import check_amount
 from bot.request.scope import Scope
 from rules import Refusal
+from rules.character.sheet import set_traits_command
+from rules.errors import Command
 from rules.text import checked_note, key
 from storage.queries import events, ledgers
 from storage.queries.characters import EVERYONE
@@ -86,7 +88,9 @@ def restore(scope: Scope, name: str | None, amount: int | None, reason: str | No
 
 def _to_restore(scope: Scope, name: str | None) -> list[Character]:
     if name is None and scope.storyteller and not scope.active:
-        raise Refusal("Say whose Willpower to restore.", f"/willpower restore character:{EVERYONE}")
+        raise Refusal(
+            "Say whose Willpower to restore.", Command("willpower restore", f"character:{EVERYONE}")
+        )
     if key(name or "") != EVERYONE:
         return [_tracked(scope, name)]
     players = character_lookup.roster(scope, scope.own_game_here().id)
@@ -113,6 +117,6 @@ def _tracked(scope: Scope, name: str | None) -> Character:
             lacking = [t for t in ("Composure", "Resolve") if t not in character.sheet.traits]
             raise Refusal(
                 f"{character.name} has no Willpower yet, because it is Composure + Resolve.",
-                f"/character set traits:{', '.join(f'{trait} 2' for trait in lacking)}",
+                set_traits_command(", ".join(f"{trait} 2" for trait in lacking)),
             )
     return character
