@@ -13,8 +13,9 @@ from rules import (
     Stakes,
     System,
     Talent,
-    openings,
 )
+from abc import ABC, abstractmethod
+from rules.character import talents
 
 UNSAVED = 0  # the id of a record that has not been stored yet
 
@@ -116,7 +117,7 @@ class Balances:
 
 
 @dataclass(frozen=True)
-class Roll:
+class Roll(ABC):
     """A stored roll in either system. Which message shows it is for `MessageLinks` to say."""
 
     id: int
@@ -160,40 +161,35 @@ class Roll:
         return self.batch_id or self.id
 
     @property
-    def system(self) -> System:
-        return System.ROLL if isinstance(self.result, CoreRoll) else System.ACTION
+    @abstractmethod
+    def system(self) -> System: ...
 
     @property
-    def outcome(self) -> str:
-        result = self.result
-        return result.outcome.value if isinstance(result, CoreRoll) else result.band.name
+    @abstractmethod
+    def outcome(self) -> str: ...
 
     @property
     def difficulty(self) -> int | None:
-        return self.result.difficulty if isinstance(self.result, CoreRoll) else None
+        return None
 
     @property
     def complications(self) -> int:
         """How many it has given the Storyteller, used or not."""
-        return (
-            self.result.complications if isinstance(self.result, CoreRoll) and not self.npc else 0
-        )
+        return 0
 
     @property
     def points(self) -> int:
         """What it earns the Storyteller."""
-        return self.result.points if isinstance(self.result, Action) and not self.npc else 0
+        return 0
 
     @property
     def price_applies(self) -> bool:
-        return isinstance(self.result, Action) and self.result.band.costly
+        return False
 
     @property
     def openings(self) -> list[Opening]:
         """The Talents that it makes available."""
-        if not self.talents or not isinstance(self.result, Action):
-            return []
-        return openings(self.talents, self.result.high_matches)
+        return []
 
     @property
     def used_opening(self) -> Opening | None:
@@ -205,6 +201,55 @@ class Roll:
     def player_id(self) -> int | None:
         """The player whose roll it counts as. An NPC's is no one's."""
         return self.owner_id if self.stand_in else self.stamp.user_id
+
+
+@dataclass(frozen=True)
+class StoredCoreRoll(Roll):
+    result: CoreRoll
+
+    @property
+    def system(self) -> System:
+        return System.ROLL
+
+    @property
+    def outcome(self) -> str:
+        return self.result.outcome.value
+
+    @property
+    def difficulty(self) -> int:
+        return self.result.difficulty
+
+    @property
+    def complications(self) -> int:
+        return 0 if self.npc else self.result.complications
+
+
+@dataclass(frozen=True)
+class StoredAction(Roll):
+    result: Action
+
+    @property
+    def system(self) -> System:
+        return System.ACTION
+
+    @property
+    def outcome(self) -> str:
+        return self.result.band.name
+
+    @property
+    def points(self) -> int:
+        return 0 if self.npc else self.result.points
+
+    @property
+    def price_applies(self) -> bool:
+        return self.result.band.costly
+
+    @property
+    def openings(self) -> list[Opening]:
+        return talents.openings(self.talents, self.result.high_matches) if self.talents else []
+
+
+ROLL_TYPES: dict[System, type[Roll]] = {System.ROLL: StoredCoreRoll, System.ACTION: StoredAction}
 
 
 @dataclass(frozen=True)

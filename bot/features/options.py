@@ -16,13 +16,13 @@ from bot.gateway.wiring import dispatcher_of
 from bot.request import roll_lookup
 from bot.request.character_lookup import Reach
 from bot.request.context import Context
+from bot.request.visibility import SeenRoll
 from bot.ui import phrases
 from rules import Consequence, Preference, Refusal, Risk, Stakes, System, limits
 from rules.stakes import DIFFICULTIES
 from rules.syntax.completion import Completion
 from rules.text import key
 from storage.queries.characters import NO_CHARACTER
-from storage.records import Roll
 
 LONGEST = 100  # Discord's limit for a suggestion's label and for its value
 
@@ -157,7 +157,7 @@ def numbered(labels: Mapping[int, str], typed: str) -> Choices:
     ]
 
 
-def _rolls(found: Iterable[Roll], typed: str) -> Choices:
+def _rolls(found: Iterable[SeenRoll], typed: str) -> Choices:
     return numbered({roll.id: phrases.roll_label(roll) for roll in found}, typed)
 
 

@@ -7,17 +7,18 @@ from dataclasses import replace
 from bot.features.calls.play import skills_in_play, withdrawable
 from bot.features.games.play import dated_label, in_charge_of
 from bot.features.rolls.play import pool_context
-from bot.request import character_lookup, roll_lookup, visibility
+from bot.request import character_lookup, rights, roll_lookup, visibility
 from bot.request.character_lookup import Reach
 from bot.request.context import Context, reads
 from bot.request.scope import Scope
+from bot.request.visibility import SeenRoll
 from rules import HouseRules, Refusal, Sheet, System
 from rules.syntax.completion import Completion, complete, label_of
 from rules.syntax.lines import PoolContext
 from storage.queries import rolls
 from storage.queries.characters import EVERYONE
 from storage.queries.roll_search import Search
-from storage.records import Call, Roll
+from storage.records import Call
 
 MOST = 25
 RECENT_LINES = 5
@@ -57,7 +58,9 @@ def _completions(
 
 async def called_pools(context: Context, typed: str, system: System) -> list[Completion]:
     """With no totals, since each player's differs."""
-    skills = await context.read(lambda s: skills_in_play(s, None) if s.storyteller else ())
+    skills = await context.read(
+        lambda s: skills_in_play(s, None) if rights.makes_rulings(s) else ()
+    )
     called = PoolContext(system, skills=skills, for_others=True)
     return await asyncio.to_thread(complete, typed, called)
 
@@ -70,7 +73,7 @@ def characters(scope: Scope, reach: Reach, *, everyone: bool = False) -> list[st
         label if character.server_id == scope.server_id else f"{label} (another server)"
         for label, character in sorted(found.items(), key=lambda item: item[1] != active)
     ]
-    return [EVERYONE, *labels] if everyone and scope.storyteller else labels
+    return [EVERYONE, *labels] if everyone and rights.plays_anyone(scope) else labels
 
 
 @reads
@@ -89,21 +92,21 @@ def open_calls(scope: Scope) -> list[Call]:
 
 
 @reads
-def rolls_to_rule_on(scope: Scope, typed: str, *, with_complications: bool) -> list[Roll]:
-    scope.own_game_here()
+def rolls_to_rule_on(scope: Scope, typed: str, *, with_complications: bool) -> list[SeenRoll]:
+    rights.game_run_here(scope)
     known = visibility.known_rolls(scope)
     return _rolls(scope, replace(known, voided=False, with_complications=with_complications), typed)
 
 
 @reads
-def rolls_to_oppose(scope: Scope, typed: str) -> list[Roll]:
+def rolls_to_oppose(scope: Scope, typed: str) -> list[SeenRoll]:
     search = Search(game_id=scope.game_id, system=System.ROLL, voided=False)
     if scope.game is None:
         search = replace(search, outside_games=True, channel_ids=[scope.actor.channel_id])
     return _rolls(scope, search, typed)
 
 
-def _rolls(scope: Scope, search: Search, typed: str) -> list[Roll]:
+def _rolls(scope: Scope, search: Search, typed: str) -> list[SeenRoll]:
     """The latest, and the one with the number that was typed, however old."""
     found = rolls.latest(scope.tx, search, MOST)
     number = roll_lookup.number_in(typed)

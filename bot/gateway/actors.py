@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import discord
 
 from bot.request.actor import Actor
-from bot.request.context import HIDDEN_NAME
+from bot.request.hidden_channels import HIDDEN_NAME
 from storage.queries.places import Channel
 
 # A `Channel` works out the places around it once, so the busy ones are kept.

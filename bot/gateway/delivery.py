@@ -1,5 +1,6 @@
 """Sending a handler's answer, and passing on which older cards must follow it."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
@@ -10,10 +11,28 @@ from bot.gateway.invite import invite_link
 from bot.gateway.messages import BARE, Look
 from bot.gateway.redrawer import Redrawer
 from bot.gateway.responder import Responder
-from bot.request.context import Context
+from bot.request.context import Context, Observer
 from bot.ui import notices
 from bot.ui.model import Answer, Card, Form, Reply
 from storage.queries.message_links import CardKind, CardRef
+
+
+class Effects(Observer):
+    """What a request has done, as far as its reply must know."""
+
+    def __init__(self, responder: Responder) -> None:
+        self._responder = responder
+        self.plain = self.saved = self.left_sweeps = False
+        self.changed: Sequence[CardRef] = ()
+
+    def look_is(self, *, plain: bool) -> None:
+        self.plain = plain
+
+    def committed(self, changed: Sequence[CardRef], *, left_sweeps: bool) -> None:
+        self.saved, self.changed, self.left_sweeps = True, changed, left_sweeps
+
+    def job_queued(self) -> None:
+        self._responder.expect_delay()
 
 
 @dataclass(frozen=True)
@@ -22,6 +41,7 @@ class Delivery:
 
     interaction: discord.Interaction
     context: Context
+    effects: Effects
     responder: Responder
     redrawer: Redrawer
     look: Look
@@ -44,7 +64,7 @@ class Delivery:
                     in_flight.enter_context(card.file.content)
             by_token = self.pressed is not None and not reply.update and self._needs_token()
             self._mark_changed(
-                skipping=[*shown, *[self.pressed] * (by_token and not self._is_private)]
+                skipping=[*shown, self.pressed if by_token and not self._is_private else None]
             )
             edited = self.redrawer.outcome_for(reply.depends_on) if reply.depends_on else None
             if by_token:
@@ -52,7 +72,7 @@ class Delivery:
             if (
                 self.pressed
                 and not reply.update
-                and (by_token or self.pressed not in self.context.changed)
+                and (by_token or self.pressed not in self.effects.changed)
             ):
                 self.redrawer.mark(self.pressed, self.interaction if by_token else None)
             await self._send_cards(reply)
@@ -73,10 +93,10 @@ class Delivery:
         return self._is_private or stuck or not actors.can_edit_cards(self.interaction)
 
     def _mark_changed(self, skipping: list[CardRef | None]) -> None:
-        for card in dict.fromkeys(self.context.changed):
+        for card in dict.fromkeys(self.effects.changed):
             if card not in skipping:
                 self.redrawer.mark(card)
-        if self.context.saved:
+        if self.effects.saved:
             self.redrawer.mark_boards(self.context.actor.server_id, skipping)
 
     async def _send_cards(self, reply: Reply) -> None:
@@ -94,7 +114,7 @@ class Delivery:
             if reply.update.ref and message_id and is_anew:
                 links.note(reply.update.ref, message_id)
         for card in reply.cards:
-            wants_chart = card.chart and not self.context.plain
+            wants_chart = card.chart and not self.effects.plain
             if card.file or wants_chart:  # an upload may itself take longer than the deadline
                 await self.responder.acknowledge(private=card.private)
             if card.chart and wants_chart:

@@ -11,7 +11,7 @@ import discord
 
 from bot.gateway import actors
 from bot.gateway.actors import RecentEvents, actor_of
-from bot.gateway.delivery import Delivery
+from bot.gateway.delivery import Delivery, Effects
 from bot.gateway.guards import Clock, RateLimit, RecentIds
 from bot.gateway.invite import invite_link
 from bot.gateway.messages import BARE, Look
@@ -72,28 +72,30 @@ class Dispatcher:
         actor = actor_of(interaction, self.recent_events.channel_name(interaction))
         age = self._clock.age(interaction.created_at)
         responder = Responder(interaction, age)
-        context = Context(self.services, actor, responder.expect_delay)
+        effects = Effects(responder)
+        context = Context(self.services, actor, effects)
         self._in_flight.add(asyncio.current_task())
         try:
             if age > DEADLINE and not await self._is_still_open(interaction, responder, age):
                 return
             self.names.learn_from(interaction)
-            answer = await self._work(interaction, context, work)
+            answer = await self._work(interaction, partial(work, context), effects)
             here = {actor.channel_id: actor.channel_name}
-            look = BARE if context.plain else self._look(actor.server_id, here)
+            look = BARE if effects.plain else self._look(actor.server_id, here)
             card = CardRef(actor.server_id, *pressed) if pressed else None
-            await Delivery(interaction, context, responder, self.redrawer, look, card).send(answer)
+            delivery = Delivery(interaction, context, effects, responder, self.redrawer, look, card)
+            await delivery.send(answer)
         except AlreadyHandled:
             log.info("Interaction %s was delivered again, and ignored", interaction.id)
         except Exception:
             log.exception("Interaction %s failed", interaction.id)
             await responder.send(
-                notices.FAILED_AFTER_SAVING if context.saved else notices.FAILED, BARE
+                notices.FAILED_AFTER_SAVING if effects.saved else notices.FAILED, BARE
             )
         finally:
             await responder.stop_clock()
             self._in_flight.discard(asyncio.current_task())
-        if context.left_sweeps:
+        if effects.left_sweeps:
             await self._finish_sweeps()
 
     async def _is_still_open(
@@ -107,13 +109,16 @@ class Dispatcher:
         return False
 
     async def _work(
-        self, interaction: discord.Interaction, context: Context, work: Work[Answer]
+        self,
+        interaction: discord.Interaction,
+        work: Callable[[], Awaitable[Answer]],
+        effects: Effects,
     ) -> Answer:
         if self._closing:
             return notices.RESTARTING
         try:
             self._rate_limit.check(interaction.user.id, interaction.created_at.timestamp())
-            return await work(context)
+            return await work()
         except Refusal as refusal:
             card = notices.refusal(refusal)
             if isinstance(refusal, NoGameHere) and actors.lacks_bot_user(interaction):
@@ -127,7 +132,7 @@ class Dispatcher:
             return card
         except StorageError as error:
             log.error("Interaction %s failed: %s", interaction.id, error)
-            return notices.FAILED_AFTER_SAVING if context.saved else notices.STORAGE_FAILED
+            return notices.FAILED_AFTER_SAVING if effects.saved else notices.STORAGE_FAILED
 
     async def _finish_sweeps(self) -> None:
         """After the reply. If this fails or the bot stops, scheduled work does the rest."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 
+from bot.request import rights
 from bot.request.naming import find, labelled, pick
 from bot.request.refusals import SomeoneElses
 from bot.request.scope import Scope, ServerScope
@@ -34,7 +35,9 @@ def within(scope: Scope, reach: Reach) -> dict[str, Character]:
     server_id = None if reach is Reach.ANY_SERVER else scope.server_id
     run = [game.id for game in games.run_by(tx, user_id, server_id)]
     others = characters.in_games(tx, run) if reach is Reach.RULED else characters.held_by(tx, run)
-    if scope.game_id and (reach is Reach.SEEN or (reach is Reach.PLAYED and scope.storyteller)):
+    if scope.game_id and (
+        reach is Reach.SEEN or (reach is Reach.PLAYED and rights.plays_anyone(scope))
+    ):
         others += [c for c in roster(scope, scope.game_id) if c not in others]
     own = characters.owned(tx, user_id, server_id)
     return labelled(
@@ -79,16 +82,13 @@ def required(scope: Scope, name: str | None, reach: Reach = Reach.OWN) -> Charac
     )
 
 
-def may_edit(scope: Scope, character: Character) -> bool:
-    """Whether it is the actor's own, or is held by a game that they run."""
-    if character.user_id is None:
-        return scope.runs(character.game_id)
-    return character.user_id == scope.actor.user_id
-
-
 def editable_by_id(scope: Scope, character_id: int | None) -> Character:
     character = characters.get(scope.tx, character_id)
-    if not character or character.server_id != scope.server_id or not may_edit(scope, character):
+    if (
+        not character
+        or character.server_id != scope.server_id
+        or not rights.may_edit(scope, character)
+    ):
         raise Refusal(
             "That character has been deleted, or is not yours.", Command("character list")
         )
@@ -108,6 +108,6 @@ def examples_for(scope: Scope, character: Character | None) -> Iterator[None]:
         examples = (
             e.with_option("character", label) if isinstance(e, Command) and e.for_active else e
             for e in refusal.offers
-            if may_edit(scope, character) or not (isinstance(e, Command) and e.edits_sheet)
+            if rights.may_edit(scope, character) or not (isinstance(e, Command) and e.edits_sheet)
         )
         raise Refusal(refusal.message, *examples) from None

@@ -1,7 +1,6 @@
 """Refusals that several features share."""
 
 from rules import Refusal, limits
-from storage.records import Game
 
 
 class NoGameHere(Refusal):
@@ -18,10 +17,6 @@ class SomeoneElses(Refusal):
         super().__init__(message)
         self.name = name
         self.owner_id = owner_id
-
-
-def not_storyteller(game: Game) -> Refusal:
-    return Refusal(f"Only a Storyteller of {game.name} can do that. /game show says who they are.")
 
 
 def check_amount(amount: int) -> None:

@@ -1,13 +1,13 @@
 """An open transaction, and what is true where it was asked for."""
 
 from bot.request.actor import Actor
-from bot.request.refusals import NoGameHere, not_storyteller
+from bot.request.hidden_channels import with_real_name
+from bot.request.refusals import NoGameHere
 from rules import DEFAULT_RULES, Dice, HouseRules
 from storage.engine.transaction import Tx
-from storage.queries import games
+from storage.queries import games, places, situations
 from storage.queries.ledgers import Cause, Entry
 from storage.queries.message_links import CardKind, CardRef, KnownLinks, MessageLink
-from storage.queries.situations import Situation
 from storage.records import Game, Roll
 from storage.upkeep import sweeps
 
@@ -35,14 +35,17 @@ class Scope(ServerScope):
     """A transaction for one actor, with the game where they are and their part in it."""
 
     def __init__(
-        self, tx: Tx, actor: Actor, situation: Situation, links: KnownLinks, dice: Dice
+        self, tx: Tx, actor: Actor, links: KnownLinks, dice: Dice, *, writing: bool
     ) -> None:
+        situation = situations.find(tx, actor.server_id, actor.user_id, actor.channel)
+        if writing and actor.channel and not situation.channel_is_known:
+            places.remember_channel(tx, actor.server_id, actor.channel)
         super().__init__(tx, actor.server_id, actor.at, links)
         self.actor = actor
         self.dice = dice
-        self.game = situation.game
+        self.game = situation.game and with_real_name(tx, actor, situation.game, writing=writing)
         self.game_id = self.game.id if self.game else None
-        self.storyteller = situation.storyteller
+        self.situation = situation
         self.active = situation.active
         self.changed: list[CardRef] = []
         """The cards that no longer show what is stored."""
@@ -58,21 +61,8 @@ class Scope(ServerScope):
             raise NoGameHere
         return self.game
 
-    def own_game_here(self) -> Game:
-        """The game here. Unless the actor runs it, the request is refused."""
-        game = self.game_here()
-        if not self.storyteller:
-            raise not_storyteller(game)
-        return game
-
     def game_by_id(self, game_id: int | None) -> Game | None:
         return self.game if game_id == self.game_id else super().game_by_id(game_id)
-
-    def runs(self, game_id: int | None) -> bool:
-        """Whether the actor is a Storyteller of that game."""
-        if game_id == self.game_id:
-            return self.storyteller
-        return bool(game_id and self.actor.user_id in games.storytellers_of(self.tx, game_id))
 
     def entry(self, amount: int, cause: Cause, reason: str | None = None) -> Entry:
         return Entry(self.game_id, self.actor.stamp, amount, cause, reason)

@@ -1,17 +1,42 @@
-"""Who may read what.
+"""Who may read what. Records are redacted here, before any card sees them.
 
-A game may span private channels. So text is shown where it was written, or privately to its author,
-the game's Storytellers and those who are known to see that channel. Others get amounts alone.
+An NPC's sheet is the Storytellers' alone. And a game may span private channels, so text is shown
+where it was written, or privately to its author, the game's Storytellers and those who are known to
+see that channel. Others get amounts alone.
 """
 
 from dataclasses import replace
+from typing import NewType
 
+from bot.request import rights
 from bot.request.scope import Scope
 from storage.queries import places
 from storage.queries.events import Event
 from storage.queries.ledgers import Entry
 from storage.queries.roll_search import Search
-from storage.records import Call, Roll, Stamp
+from storage.records import Balances, Call, Roll, Stamp, StoredAction
+
+SeenRoll = NewType("SeenRoll", Roll)
+"""A roll without what its reader may not know. Cards take no other kind."""
+
+
+def on_its_card(roll: Roll) -> SeenRoll:
+    """With its text, but with nothing from an NPC's sheet that the roll has not shown."""
+    if not roll.npc:
+        return SeenRoll(roll)
+    if isinstance(roll, StoredAction):  # enough to tell strain or the cap, but not by how much
+        size = max(0, min(roll.result.pool, roll.rules.pool_cap + 1))
+        roll = replace(roll, result=replace(roll.result, pool=size))
+    used = roll.used_opening
+    return SeenRoll(
+        replace(
+            roll,
+            pool=roll.pool.without_sheet(),
+            line=None,
+            talents=(used.talent,) if used else (),
+            balances=Balances(),
+        )
+    )
 
 
 def may_read(scope: Scope, stamp: Stamp, game_id: int | None, *, private: bool = True) -> bool:
@@ -20,7 +45,9 @@ def may_read(scope: Scope, stamp: Stamp, game_id: int | None, *, private: bool =
     if stamp.channel_id == actor.channel_id:
         return True
     return private and (
-        stamp.user_id == actor.user_id or scope.runs(game_id) or _sees(scope, stamp.channel_id)
+        stamp.user_id == actor.user_id
+        or rights.runs(scope, game_id)
+        or _sees(scope, stamp.channel_id)
     )
 
 
@@ -35,10 +62,10 @@ def _sees(scope: Scope, channel_id: int) -> bool:
     )
 
 
-def roll_as_seen(scope: Scope, roll: Roll, *, private: bool = True) -> Roll:
-    if may_read(scope, roll.stamp, roll.game_id, private=private):
-        return roll
-    return without_text(roll)
+def roll_as_seen(scope: Scope, roll: Roll, *, private: bool = True) -> SeenRoll:
+    """For a reply that may be far from the roll's own card."""
+    readable = may_read(scope, roll.stamp, roll.game_id, private=private)
+    return on_its_card(roll if readable else without_text(roll))
 
 
 def without_text(roll: Roll) -> Roll:
@@ -66,7 +93,7 @@ def entry_as_seen(scope: Scope, entry: Entry) -> Entry:
     if (
         entry.secret
         and entry.stamp.user_id != scope.actor.user_id
-        and not scope.runs(entry.game_id)
+        and not rights.runs(scope, entry.game_id)
     ):
         return replace(entry, reason=None, roll_id=None, stamp=replace(entry.stamp, user_id=None))
     return entry if may_read(scope, entry.stamp, entry.game_id) else replace(entry, reason=None)
@@ -77,4 +104,4 @@ def known_rolls(scope: Scope) -> Search:
     user_id = scope.actor.user_id
     if scope.game_id is None:
         return Search(server_id=scope.server_id, user_id=user_id, secrets=True)
-    return Search(game_id=scope.game_id, secrets=scope.storyteller, secrets_of=user_id)
+    return Search(game_id=scope.game_id, secrets=rights.sees_secrets(scope), secrets_of=user_id)

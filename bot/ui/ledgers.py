@@ -21,7 +21,7 @@ _CAUSES = {
 def _entry(entry: Entry) -> str:
     cause = _CAUSES[entry.cause]
     if entry.roll_id:
-        cause += f" #{entry.roll_id}" + " (secret)" * entry.secret
+        cause += f" #{entry.roll_id} (secret)" if entry.secret else f" #{entry.roll_id}"
     elif entry.secret:
         cause = "secret roll"
     return dotted(

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from bot.request.visibility import SeenRoll
 from bot.ui.markup import clip, dotted, escape, shortened, user
 from bot.ui.model import Art
 from rules import Condition, CoreRoll, Match, Opening, Pool, Preference, Row, Stakes, Talent
 from rules.text import counted
-from storage.records import Character, Game, Helper, Roll
+from storage.records import Character, Game, Helper
 
 _NUMBERS = [
     "four",
@@ -47,16 +48,11 @@ def pool(pool: Pool) -> str:
     return counted(pool.size, "die", "dice") if pool.is_count else str(pool)
 
 
-def pool_of(roll: Roll) -> str:
-    """Not markdown. Every card takes a roll's pool from here, so none shows an NPC's ratings."""
-    return pool(roll.pool.without_sheet() if roll.npc else roll.pool)
-
-
-def roller(roll: Roll) -> str:
+def roller(roll: SeenRoll) -> str:
     return escape(roll.character_name) if roll.character_name else user(roll.stamp.user_id)
 
 
-def headline(roll: Roll, longest_intent: int = 200) -> str:
+def headline(roll: SeenRoll, longest_intent: int = 200) -> str:
     """Who rolled, and what for."""
     for_a_player = roll.stand_in and not roll.npc and roll.stamp.user_id
     by = f" (rolled by {user(roll.stamp.user_id)})" if for_a_player else ""
@@ -67,7 +63,7 @@ def margin(result: CoreRoll) -> str:
     return f"margin {result.margin:+}" if result.margin else "margin 0"
 
 
-def graded(roll: Roll) -> str:
+def graded(roll: SeenRoll) -> str:
     """The outcome in a few words, for a list."""
     result = roll.result
     detail = margin(result) if isinstance(result, CoreRoll) else f"highest die {result.highest}"
@@ -84,7 +80,7 @@ def stakes(stated: Stakes) -> str:
     )
 
 
-def stakes_of(roll: Roll) -> str:
+def stakes_of(roll: SeenRoll) -> str:
     return f"Difficulty {roll.difficulty}" if roll.difficulty else stakes(roll.stakes)
 
 
@@ -118,10 +114,10 @@ def condition(held: Condition, *, traits: bool = True) -> str:
     )
 
 
-def roll_label(roll: Roll) -> str:
+def roll_label(roll: SeenRoll) -> str:
     """Not markdown. It starts with the roll's number, so it works when it is pasted."""
     secret = "secret" if roll.secret else None
-    what = roll.intent or pool_of(roll)
+    what = roll.intent or pool(roll.pool)
     return clip(dotted(f"#{roll.id}", secret, roll.character_name, roll.outcome, what), 100)
 
 

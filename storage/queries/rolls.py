@@ -1,9 +1,9 @@
 """Rolls and their pushes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import bindparam, select
 
@@ -13,8 +13,10 @@ from rules.house.settings import load_rules
 from storage import codec
 from storage.engine.transaction import AnyRow, Clause, Prepared, Tx
 from storage.queries.roll_search import Search
-from storage.records import Balances, Closed, Roll
+from storage.records import ROLL_TYPES, Balances, Closed, Roll, StoredCoreRoll
 from storage.schema import pushes, rolls, rule_sets
+
+R = TypeVar("R", bound=Roll)
 
 _ROLLS = select(rolls, rule_sets.c.rules).join(rule_sets)
 _BY_ID = Prepared(_ROLLS.where(rolls.c.id == bindparam("id")))
@@ -35,7 +37,7 @@ _LINES = Prepared(
 )
 
 
-def add(tx: Tx, roll: Roll) -> Roll:
+def add(tx: Tx, roll: R) -> R:
     """Store a new roll. A push that was declared with it is for `add_push`."""
     result = roll.result
     optional = {
@@ -71,7 +73,7 @@ def add(tx: Tx, roll: Roll) -> Roll:
     return replace(roll, id=roll_id)
 
 
-def save(tx: Tx, roll: Roll) -> Roll:
+def save(tx: Tx, roll: R) -> R:
     """Store all that can change after the dice have fallen."""
     tx.set(rolls, roll.id, **_changeable(roll))
     return roll
@@ -112,9 +114,17 @@ def on_card_with(tx: Tx, roll: Roll) -> list[Roll]:
     return _load(tx, tx.rows(_IN_BATCH, id=roll.batch_id)) if roll.batch_id else [roll]
 
 
-def against(tx: Tx, roll_id: int) -> list[Roll]:
+def get_core_roll(tx: Tx, roll_id: int | None) -> StoredCoreRoll | None:
+    return next(iter(core_rolls([get(tx, roll_id)])), None)
+
+
+def core_rolls(found: Iterable[Roll | None]) -> list[StoredCoreRoll]:
+    return [roll for roll in found if isinstance(roll, StoredCoreRoll)]
+
+
+def against(tx: Tx, roll_id: int) -> list[StoredCoreRoll]:
     """The rolls that oppose one."""
-    return _load(tx, tx.rows(_AGAINST, id=roll_id))
+    return core_rolls(_load(tx, tx.rows(_AGAINST, id=roll_id)))
 
 
 def answers_to(tx: Tx, call_id: int) -> list[Roll]:
@@ -171,7 +181,7 @@ def _load(tx: Tx, rows: Sequence[AnyRow]) -> list[Roll]:
 def _roll(row: AnyRow, added: tuple[Faces, ...]) -> Roll:
     dice, rules = codec.load_faces(row.dice), load_rules(row.rules)
     is_core_roll = row.system == System.ROLL
-    return Roll(
+    return ROLL_TYPES[row.system](
         id=row.id,
         server_id=row.server_id,
         game_id=row.game_id,

@@ -47,5 +47,5 @@ def banked(result: Banked, storyteller_id: int) -> Reply:
         started_line(result.game, storyteller_id, "here") if result.started else None,
         f"Banked {points}. Bank: {result.game.bank}",
     ]
-    said = Card(lines, None, private=result.views[0].roll.secret)
+    said = Card(lines, None, private=result.views[0].private)
     return Reply([said], update=roll_card(Rolled(result.views)))

@@ -7,9 +7,9 @@ from bot.features.games.coverage import Where
 from bot.features.games.play import start_game
 from bot.features.rolls import views
 from bot.features.rolls.views import RollView
-from bot.request import roll_lookup, visibility
+from bot.request import rights, roll_lookup, visibility
 from bot.request.context import reads, writes
-from bot.request.refusals import check_amount, not_storyteller
+from bot.request.refusals import check_amount
 from bot.request.scope import Scope
 from rules import Refusal
 from rules.errors import Command
@@ -53,7 +53,7 @@ def show(scope: Scope, before: int | None = None) -> Statement:
 
 @writes
 def spend_points(scope: Scope, amount: int, reason: str | None) -> tuple[Game, Entry]:
-    game = scope.own_game_here()
+    game = rights.game_run_here(scope)
     check_amount(amount)
     if amount > game.bank:
         holds = counted(game.bank, "point")
@@ -68,7 +68,7 @@ def spend_points(scope: Scope, amount: int, reason: str | None) -> tuple[Game, E
 def add(scope: Scope, amount: int, reason: str | None) -> tuple[Game, Entry]:
     check_amount(amount)
     entry = scope.entry(amount, Cause.ADD, checked_note(reason, "A reason"))
-    return ledgers.move_bank(scope.tx, scope.own_game_here(), entry), entry
+    return ledgers.move_bank(scope.tx, rights.game_run_here(scope), entry), entry
 
 
 @writes
@@ -81,9 +81,7 @@ def bank_roll(scope: Scope, roll_id: int) -> Banked:
         raise Refusal("That roll is no longer stored, so it cannot be banked.")
     if roll.game_id:
         raise Refusal("This roll's points have been banked already.", Command("bank show"))
-    if scope.game and not scope.storyteller:
-        raise not_storyteller(scope.game)
-    game = scope.game or start_game(scope, None, Where.HERE).game
+    game = rights.game_run_here(scope) if scope.game else start_game(scope, None, Where.HERE).game
     after = Balances(game.bank + points)
     on_card = [replace(each, game_id=game.id, balances=after) for each in on_card]
     for each in on_card:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.features.history.play import Complications, open_complications
 from bot.features.overview.play import Standing, Turn, standing_of, turn_of
-from bot.request import visibility
+from bot.request import rights, visibility
 from bot.request.context import reads, writes
 from bot.request.scope import Scope, ServerScope
 from rules import Refusal
@@ -40,7 +40,7 @@ def view_of_board(scope: ServerScope, board: Board) -> BoardView:
 @writes
 def post(scope: Scope) -> BoardView:
     """A game has one board, so this retires the old."""
-    game = scope.own_game_here()
+    game = rights.game_run_here(scope)
     scope.mark(CardKind.BOARD, *boards.retire_in(scope.tx, game.id))
     return view_of_board(scope, boards.add(scope.tx, game.id, scope.actor.channel_id))
 
@@ -49,14 +49,14 @@ def post(scope: Scope) -> BoardView:
 def check_storyteller(scope: Scope, board_id: int) -> Game:
     """Refuse unless the board is the present one of a game here that the actor runs."""
     _check_live(scope, board_id)
-    return scope.own_game_here()
+    return rights.game_run_here(scope)
 
 
 @reads
 def complications(scope: Scope, board_id: int, before: int | None, most: int) -> Complications:
     """One menu's worth of the open 1s."""
     _check_live(scope, board_id)
-    scope.own_game_here()
+    rights.game_run_here(scope)
     found = open_complications(scope, before, most)
     if not found.rolls:
         raise Refusal("There is no open complication. Each 1 on a player's /roll gives you one.")

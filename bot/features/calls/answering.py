@@ -15,7 +15,7 @@ from bot.features.rolls.play import (
     pool_context,
 )
 from bot.features.roster.play import Arrival, arrive
-from bot.request import character_lookup, roll_lookup
+from bot.request import character_lookup, rights, roll_lookup
 from bot.request.context import reads, writes
 from bot.request.naming import labelled
 from bot.request.scope import Scope
@@ -85,9 +85,8 @@ def answer(
             authors.price if called.price else None,
         ),
     )
-    rolled = carry_out(scope, plan)
     scope.mark(CardKind.CALL, called.id)
-    return replace(rolled, views=[replace(rolled.views[0], helpers=helpers)])
+    return carry_out(scope, plan)
 
 
 def _line(scope: Scope, called: Call, adjusted: str | None, character: Character | None) -> Line:
@@ -102,7 +101,11 @@ def _line(scope: Scope, called: Call, adjusted: str | None, character: Character
         return Line(rate_for(called.pool, context), called.stakes, called.intent)
     except Refusal as refusal:
         cause = refusal.message if character else "This call names traits, and you have no sheet."
-        other = "another pool or character" if scope.storyteller else "another pool, or a number"
+        other = (
+            "another pool or character"
+            if rights.plays_anyone(scope)
+            else "another pool, or a number"
+        )
         raise Refusal(f"{cause} Press Adjust on the call to answer with {other}.") from None
 
 
@@ -121,7 +124,7 @@ def _question(scope: Scope, called: Call) -> Question:
     others = [
         character
         for character in (
-            characters.in_games(scope.tx, [called.game_id]) if scope.storyteller else []
+            characters.in_games(scope.tx, [called.game_id]) if rights.plays_anyone(scope) else []
         )
         if not _why_not(called, answers, character.user_id, character)
     ]
@@ -134,12 +137,17 @@ def _answering_as(scope: Scope, called: Call, character_id: int) -> Character | 
     character, player_id = scope.active, scope.actor.user_id
     if character_id:
         character = characters.get(scope.tx, character_id)
-        if not scope.storyteller or character is None or character.game_id != called.game_id:
+        if (
+            not rights.plays_anyone(scope)
+            or character is None
+            or character.game_id != called.game_id
+        ):
             raise Refusal("Only a Storyteller can answer for another of this game's characters.")
     owner_id = character.user_id if character else player_id
     if why := _why_not(called, rolls.answers_to(scope.tx, called.id), owner_id, character):
         advice = " Press Adjust to answer with another character."
-        raise Refusal(why + advice * (scope.storyteller and not character_id and bool(called.pool)))
+        could_adjust = rights.plays_anyone(scope) and not character_id and called.pool
+        raise Refusal(why + advice if could_adjust else why)
     return character
 
 

@@ -8,6 +8,7 @@ from bot.features.closing.still_open import WHY_CLOSED
 from bot.features.rolls.cards import against_line
 from bot.features.roster.cards import arrival_announcements
 from bot.features.roster.play import Arrival
+from bot.request.visibility import SeenRoll
 from bot.ui import phrases
 from bot.ui.markup import clip, dotted, escape, heading, shortened, user
 from bot.ui.model import Button, Card, Footnote, Line, Reply, Style, Tone
@@ -16,7 +17,7 @@ from rules import CoreRoll, Stakes, System
 from rules.house.defaults import DICE_PER_HELPER
 from rules.stakes import STANDARD
 from rules.text import counted
-from storage.records import Call, Roll
+from storage.records import Call
 
 
 def call_title(call: Call) -> str:
@@ -43,8 +44,8 @@ def _stakes(view: CallView) -> str:
     call = view.call
     if call.system is System.ACTION:
         return phrases.stakes(call.stakes)
-    if view.opposed and isinstance(view.opposed.roll.result, CoreRoll):
-        return f"Difficulty {view.opposed.roll.result.difficulty_to_oppose}"
+    if view.opposed:
+        return f"Difficulty {view.opposed.result.difficulty_to_oppose}"
     return phrases.stakes(Stakes(call.stakes.difficulty or STANDARD))
 
 
@@ -74,7 +75,7 @@ def call_card(view: CallView) -> Card:
     return Card(lines, tone, buttons, ping=ping, ref=view.card)
 
 
-def _answer(view: CallView, roll: Roll) -> str:
+def _answer(view: CallView, roll: SeenRoll) -> str:
     stakes, remark = phrases.stakes_of(roll), ""
     if roll.amended:
         remark = f" (amended to {stakes.lower()})"
@@ -83,7 +84,7 @@ def _answer(view: CallView, roll: Roll) -> str:
     return f"**{phrases.roller(roll)}**: {phrases.graded(roll)}{remark}"
 
 
-def _rank(roll: Roll) -> int:
+def _rank(roll: SeenRoll) -> int:
     return roll.result.margin if isinstance(roll.result, CoreRoll) else roll.result.highest
 
 
@@ -94,7 +95,7 @@ def _can_be_helped(view: CallView) -> bool:
 def _hint(view: CallView) -> Footnote | None:
     if view.call.closed:
         return Footnote(f"This call is closed. {WHY_CLOSED[view.call.closed]}")
-    hints = ["A Storyteller sets the stakes by pressing Edit."] * view.call.awaits_stakes
+    hints = ["A Storyteller sets the stakes by pressing Edit."] if view.call.awaits_stakes else []
     if _can_be_helped(view):
         hints.append(f"Each helper adds {counted(DICE_PER_HELPER, 'die', 'dice')}.")
     return Footnote(" ".join(hints)) if hints else None

@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from bot.features.closing.still_open import WHY_CLOSED
 from bot.features.rolls.play import Request, opposed_by
 from bot.features.rolls.views import Opposed, opposed
-from bot.request import visibility
+from bot.request import rights, visibility
 from bot.request.context import reads, writes
 from bot.request.scope import Scope, ServerScope
+from bot.request.visibility import SeenRoll
 from rules import Line, Refusal, Stakes, System
-from rules.errors import Command
 from rules.syntax.lines import PoolContext
 from rules.text import checked_note, keyboard_forms, tidy
 from storage.queries import calls, characters, events, rolls
 from storage.queries.events import Event, EventKind
 from storage.queries.message_links import CardKind, CardRef
-from storage.records import UNSAVED, Authors, Call, Closed, Helper, Roll
+from storage.records import UNSAVED, Authors, Call, Closed, Helper
 
 _NUMBER = re.compile(r"(?:call )?#?(\d{1,18})(?: ·.*)?", re.ASCII | re.IGNORECASE)
 
@@ -27,7 +27,7 @@ class CallView:
     call: Call
     card: CardRef
     helpers: Sequence[Helper] = ()
-    answers: Sequence[Roll] = ()
+    answers: Sequence[SeenRoll] = ()
     opposed: Opposed | None = None
 
     @property
@@ -45,7 +45,7 @@ class Edited:
 @writes
 def call(scope: Scope, request: Request, player_id: int | None) -> CallView:
     """An empty pool is left for the player to name."""
-    scope.own_game_here()
+    rights.game_run_here(scope)
     return _add(scope, request, player_id, proposed=False)
 
 
@@ -105,7 +105,7 @@ def skills_in_play(scope: Scope, player_id: int | None) -> tuple[str, ...]:
 @reads
 def to_edit(scope: Scope, call_id: int) -> tuple[Call, bool]:
     """The call, and whether the actor may set its stakes too."""
-    return _editable(scope, call_id), scope.storyteller
+    return _editable(scope, call_id), rights.makes_rulings(scope)
 
 
 @writes
@@ -115,15 +115,15 @@ def edit(scope: Scope, call_id: int, version: int, form: Request) -> Edited:
     if version != before.version:
         raise Refusal("The call was changed while your form was open. Press Edit again.")
     form = replace(form, system=before.system)
-    if not scope.storyteller:
+    if not rights.makes_rulings(scope):
         form = replace(form, stakes=Stakes(), price=before.price)
     same_pool = tidy(form.pool) == str(before.pool or "")
     typed = replace(form, pool="") if same_pool else form
-    line = _line(scope, typed, before.player_id, proposing=not scope.storyteller)
+    line = _line(scope, typed, before.player_id, proposing=not rights.makes_rulings(scope))
     line.stakes.check_for(before.system)
     if (
         before.system is System.ACTION
-        and scope.storyteller
+        and rights.makes_rulings(scope)
         and not (line.stakes.risk and line.stakes.consequence)
     ):
         raise Refusal("Choose both a risk and a consequence.")
@@ -166,12 +166,9 @@ def withdraw(scope: Scope, which: str | None) -> Call:
         named = calls.get(scope.tx, int(number[1])) if number else None
         found = [named] if named and named.game_id == scope.game_here().id else []
     if not found:
-        what = "open call" if scope.storyteller else "open proposal of yours"
+        what = "open call" if rights.makes_rulings(scope) else "open proposal of yours"
         raise Refusal(f"Tenfold found no {what} here. The call option suggests those there are.")
-    if not scope.storyteller and not _is_own_proposal(scope, found[0]):
-        raise Refusal(
-            "Only a Storyteller can withdraw a call. You can withdraw your own proposals."
-        )
+    rights.check_may_withdraw_call(scope, found[0])
     _check_open(found[0])
     withdrawn = calls.save(scope.tx, replace(found[0], closed=Closed.WITHDRAWN))
     scope.mark(CardKind.CALL, withdrawn.id)
@@ -179,7 +176,7 @@ def withdraw(scope: Scope, which: str | None) -> Call:
 
 
 def withdrawable(scope: Scope, most: int, channel_id: int | None = None) -> list[Call]:
-    proposer = None if scope.storyteller else scope.actor.user_id
+    proposer = None if rights.makes_rulings(scope) else scope.actor.user_id
     game_id = scope.game_here().id
     return calls.latest_open(scope.tx, game_id, most, channel_id=channel_id, proposer=proposer)
 
@@ -202,19 +199,8 @@ def _check_open(called: Call) -> None:
 
 def _editable(scope: Scope, call_id: int) -> Call:
     called = open_here(scope, call_id)
-    if scope.storyteller or (_is_own_proposal(scope, called) and called.awaits_stakes):
-        return called
-    if _is_own_proposal(scope, called):
-        raise Refusal(
-            "The stakes are set, so only a Storyteller can edit this now. "
-            "You can still press Adjust to change your pool, or withdraw it.",
-            Command("call withdraw", f"call:{called.id}"),
-        )
-    raise Refusal("Only a Storyteller can edit this call.")
-
-
-def _is_own_proposal(scope: Scope, called: Call) -> bool:
-    return called.proposed and called.player_id == scope.actor.user_id
+    rights.check_may_edit_call(scope, called)
+    return called
 
 
 def view_of_call(scope: ServerScope, call: Call) -> CallView:
@@ -222,6 +208,6 @@ def view_of_call(scope: ServerScope, call: Call) -> CallView:
         call,
         scope.card(CardKind.CALL, call.id),
         calls.helpers_of(scope.tx, call.id),
-        rolls.answers_to(scope.tx, call.id),
+        list(map(visibility.on_its_card, rolls.answers_to(scope.tx, call.id))),
         opposed(scope, call.against_id),
     )

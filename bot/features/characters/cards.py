@@ -56,8 +56,10 @@ def character_made(result: Made) -> Reply:
     lines = [*_sheet_lines(profile), "", escape(_what_it_will_do(result) + stays)]
     # The players should not meet an NPC by its sheet.
     cards = [Card(lines, private=True)]
-    if profile.game and not character.npc:
-        cards.append(Card([f"{phrases.name(character)} joins {phrases.name(profile.game)}."], None))
+    if result.joined:
+        cards.append(
+            Card([f"{phrases.name(character)} joins {phrases.name(result.joined)}."], None)
+        )
     return Reply(cards)
 
 
@@ -135,5 +137,5 @@ def deleted(result: Deleted) -> Reply:
     if result.actives:
         lines += _actives(result.actives)
     left = f"{phrases.name(character)} has left {phrases.name(game)}." if game else ""
-    cards = [Card([left], None)] if game and not character.npc else []
+    cards = [Card([left], None)] if game else []
     return Reply(cards, update=notices.note(*lines))

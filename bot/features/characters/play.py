@@ -8,7 +8,7 @@ from bot.features.conditions.play import conditions_in_force
 from bot.features.roster import active
 from bot.features.roster.active import Actives
 from bot.features.roster.play import Arrival, join_game
-from bot.request import character_lookup
+from bot.request import character_lookup, rights
 from bot.request.character_lookup import Reach
 from bot.request.context import reads, writes
 from bot.request.scope import Scope
@@ -35,7 +35,9 @@ class Made:
 
     profile: Profile
     active: Character | None
-    asked_for_npc: bool = False
+    asked_for_npc: bool
+    joined: Game | None
+    """The game whose table is to hear of it."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Chosen:
 class Deleted:
     character: Character
     game_here: Game | None
-    """The game here, if the character was in it."""
+    """The game here, if its table is to hear of it."""
     actives: Actives | None
     """Who is active now, if that has changed."""
 
@@ -57,7 +59,7 @@ def make_character(scope: Scope, name: str, sheet: Sheet, *, npc: bool, choose: 
     """Add a character for the actor. Unless it is chosen, a player's is in no game yet."""
     user_id, game_id = scope.actor.user_id, scope.game_id
     new = Character(UNSAVED, scope.server_id, user_id, name, npc and not game_id, None, sheet)
-    if npc and scope.storyteller:
+    if npc and rights.keeps_npcs(scope):
         new = replace(new, user_id=None, former_user_id=user_id, made_as_npc=True, game_id=game_id)
     elif choose:
         new = replace(new, game_id=game_id)
@@ -66,14 +68,14 @@ def make_character(scope: Scope, name: str, sheet: Sheet, *, npc: bool, choose: 
     if choose and not npc:
         active.choose(scope, character)
     profile = Profile(character, scope.game_by_id(character.game_id))
-    return Made(profile, active.here(scope, user_id), npc)
+    return Made(profile, active.here(scope, user_id), npc, None if character.npc else profile.game)
 
 
 @writes
 def copy(scope: Scope, name: str, new_name: str | None) -> Made:
     """Copy a sheet, with its Talents and saved pools. A copy of an NPC is an NPC."""
     original = character_lookup.named(scope, name, Reach.ANY_SERVER)
-    if original.npc and scope.game and not scope.storyteller:
+    if original.npc and scope.game and not rights.keeps_npcs(scope):
         raise Refusal("That is an NPC, so copy it in a game that you run, or outside any game.")
     if new_name is None:
         holder = replace(original, user_id=None, game_id=scope.game_id)
@@ -98,7 +100,7 @@ def use(scope: Scope, name: str) -> Chosen:
         raise Refusal(
             f"{character.name} belongs to another game, and can be active only there. "
             "You can copy it into a game that you run.",
-            *([Command("character copy", f"character:{name}")] if scope.storyteller else []),
+            *([Command("character copy", f"character:{name}")] if rights.keeps_npcs(scope) else []),
         )
     if character and character.user_id and scope.game and character.game_id != scope.game_id:
         arrival = join_game(scope, character, scope.game)
@@ -148,7 +150,10 @@ def delete(scope: Scope, character_id: int) -> Deleted:
     close_for_character(scope, character, rolls_too=True)
     characters.save_belonging(scope.tx, replace(character, user_id=None, game_id=None))
     scope.sweep(DeleteCharacter(character.id))
-    after, was_here = active.everywhere(scope), character.game_id == scope.game_id
+    after, was_here = (
+        active.everywhere(scope),
+        character.game_id == scope.game_id and not character.npc,
+    )
     return Deleted(character, scope.game if was_here else None, after if after != before else None)
 
 

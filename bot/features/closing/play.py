@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.features.rolls import views
+from bot.features.closing.still_open import offers_price, offers_talent, why_no_push
 from bot.request.scope import Scope
-from storage.queries import boards, calls, offers, rolls, scenes
+from storage.queries import boards, calls, characters, offers, rolls, scenes
 from storage.queries.message_links import CardKind
 from storage.queries.roll_search import Search
 from storage.records import Character, Closed, Roll
@@ -58,6 +58,11 @@ def close_for_character(scope: Scope, character: Character, *, rolls_too: bool) 
 def _with_buttons(scope: Scope, search: Search) -> list[Roll]:
     """Find the latest rolls that still offer something, and mark their cards."""
     latest = rolls.latest(scope.tx, search, _ROLLS_LOOKED_AT)
-    found = [roll for roll in latest if not roll.closed and views.of_roll(scope, roll).has_buttons]
+    found = [roll for roll in latest if not roll.closed and _has_buttons(scope, roll)]
     scope.mark(CardKind.ROLL, *list(dict.fromkeys(r.card_id for r in found))[:CARDS_REDRAWN])
     return found
+
+
+def _has_buttons(scope: Scope, roll: Roll) -> bool:
+    can_push = not why_no_push(roll, characters.get(scope.tx, roll.character_id), scope.now)
+    return can_push or offers_talent(roll) or offers_price(roll)

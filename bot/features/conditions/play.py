@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bot.request import character_lookup, visibility
+from bot.request import character_lookup, rights, visibility
 from bot.request.character_lookup import Reach
 from bot.request.context import reads, writes
 from bot.request.scope import Scope
@@ -31,10 +31,7 @@ class ConditionChange:
     before: Condition | None
     after: Condition | None
     in_game: bool
-
-    @property
-    def private(self) -> bool:
-        return self.character.npc or not self.in_game
+    private: bool
 
 
 @writes
@@ -55,7 +52,7 @@ def clear(scope: Scope, name: str | None, condition_name: str) -> ConditionChang
         raise Refusal(f"{character.name} has no such Condition. {hint}")
     conditions.clear(scope.tx, character.id, game_id, cleared.name)
     _log(scope, EventKind.CONDITION_CLEARED, character, game_id, Condition(cleared.name), None)
-    return ConditionChange(character, cleared, None, game_id is not None)
+    return ConditionChange(character, cleared, None, bool(game_id), _is_private(character, game_id))
 
 
 @reads
@@ -84,7 +81,7 @@ def check_room(character: Character, held: int) -> None:
 def _subject(scope: Scope, name: str | None) -> tuple[Character, int | None]:
     """The character, and the game that its Conditions here belong to."""
     character = character_lookup.required(scope, name, Reach.PLAYED)
-    if character.user_id or scope.storyteller:
+    if character.user_id or rights.keeps_npcs(scope):
         return character, scope.game_id
     return character, character.game_id  # an NPC, from outside the games that the actor runs
 
@@ -102,7 +99,12 @@ def put_on(
     stamp = scope.actor.stamp
     conditions.add(scope.tx, CharacterCondition(character.id, game_id, stamp, condition, roll_id))
     _log(scope, EventKind.CONDITION_ADDED, character, game_id, condition, price_of)
-    return ConditionChange(character, replaced, condition, game_id is not None)
+    private = _is_private(character, game_id, price_of)
+    return ConditionChange(character, replaced, condition, bool(game_id), private)
+
+
+def _is_private(character: Character, game_id: int | None, price_of: Roll | None = None) -> bool:
+    return character.npc or game_id is None or bool(price_of and price_of.secret)
 
 
 def _log(
@@ -123,7 +125,7 @@ def _log(
             amount=condition.dice,
             name=condition.name,
             text=condition.note,
-            hidden=character.npc or bool(price_of and price_of.secret),
+            hidden=_is_private(character, game_id, price_of),
         )
         events.add(scope.tx, event)
 

@@ -1,8 +1,9 @@
-"""Who may put a game in a place, or take it out."""
+"""The place that the `where` option means, and the games that cover it."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
+from bot.request import rights
 from bot.request.scope import Scope
 from rules import Refusal
 from storage.queries import places
@@ -33,23 +34,8 @@ def check_right(scope: Scope, where: Where) -> Coverage:
     outwards = actor.around[actor.around.index(place) + 1 :]
     outer = places.nearest_game(scope.tx, scope.server_id, outwards) if outwards else None
     coverage = Coverage(place, places.game_at(scope.tx, scope.server_id, place), outer)
-    if actor.manager:
-        return coverage
-    if where is Where.SERVER:
-        raise Refusal("You need the Manage Server permission to do that for the whole server.")
-    if where is Where.CATEGORY and not actor.manages_category:
-        raise Refusal("You need the Manage Channels permission to do that for a whole category.")
-    if (covering := coverage.linked or outer) and not scope.runs(covering.id):
-        raise Refusal(
-            f"This place belongs to {covering.name}. Only one of its Storytellers, or someone "
-            "with the Manage Server permission, can change that."
-        )
+    rights.check_may_change_place(scope, place.kind, coverage.linked or outer)
     return coverage
-
-
-def could_link_again(scope: Scope, coverage: Coverage) -> bool:
-    """Whether the actor would still have the right to a place after unlinking it."""
-    return scope.actor.manager or coverage.outer is None or scope.runs(coverage.outer.id)
 
 
 def _place(scope: Scope, where: Where) -> Place:

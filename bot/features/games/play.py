@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from bot.features.closing.play import Lapsed, close_in_game
-from bot.features.games.coverage import Coverage, Where, check_right, could_link_again
+from bot.features.games.coverage import Coverage, Where, check_right
 from bot.features.roster import active
-from bot.request.context import UNNAMED_GAME, Context, reads, writes
+from bot.request import rights
+from bot.request.context import reads, writes
+from bot.request.hidden_channels import UNNAMED_GAME
 from bot.request.naming import labelled, pick
-from bot.request.refusals import NoGameHere, not_storyteller
+from bot.request.refusals import NoGameHere
 from bot.request.scope import Scope
 from rules import HouseRules, Refusal, limits
 from rules.errors import Command
@@ -67,11 +69,7 @@ def check_free(scope: Scope, where: Where) -> Coverage:
 @writes
 def link(scope: Scope, name: str, where: Where) -> Link:
     game = chosen_game(scope, name)
-    if not scope.runs(game.id):
-        raise Refusal(
-            f"Only a Storyteller of {game.name} can link it. "
-            "Add yourself first, with /game storyteller add."
-        )
+    rights.check_may_link(scope, game)
     coverage = check_right(scope, where)
     if coverage.linked == game:
         raise Refusal(f"{game.name} is already linked there.")
@@ -94,7 +92,7 @@ def unlink(scope: Scope, where: Where, confirmed: int | None = None) -> Link | C
             "No game is linked to that very place. /game show lists this game's places, and the "
             "where option chooses among them."
         )
-    if confirmed is None and not could_link_again(scope, coverage):
+    if confirmed is None and not rights.may_take_place_from(scope, coverage.outer):
         return coverage
     places.unlink(scope.tx, scope.server_id, coverage.place)
     return Link(
@@ -123,8 +121,7 @@ def _game_here_now(scope: Scope) -> Game | None:
 
 @writes
 def rename(scope: Scope, name: str) -> tuple[Game, Game]:
-    game = scope.game_here()
-    _check_in_charge(scope, game)
+    game = rights.check_in_charge(scope, scope.game_here())
     return game, games.rename(scope.tx, game, checked_name(name))
 
 
@@ -138,7 +135,7 @@ def end(scope: Scope, game_id: int) -> tuple[Game, Handover]:
     game = scope.game_by_id(game_id)
     if game is None or game.server_id != scope.server_id or game.ended_at:
         raise Refusal("That game has already ended.")
-    _check_in_charge(scope, game)
+    rights.check_in_charge(scope, game)
     lapsed = close_in_game(scope, game.id, Closed.GAME)
     games.end(scope.tx, game.id, scope.now)
     return game, Handover(lapsed, active.switched(scope, scope.game, _game_here_now(scope)))
@@ -174,22 +171,16 @@ def rules_here(scope: Scope) -> tuple[Game | None, HouseRules]:
     return scope.game, scope.rules
 
 
-async def change_rule(context: Context, setting: str, value: str) -> Game:
-    def change(scope: Scope) -> Game:
-        game = scope.own_game_here()
-        return games.set_rules(scope.tx, game, game.rules.changed(setting, value))
-
-    game = await context.write(change)
-    context.plain = game.rules.cards == "plain"
-    return game
+@writes
+def change_rule(scope: Scope, setting: str, value: str) -> Game:
+    game = rights.game_run_here(scope)
+    scope.game = games.set_rules(scope.tx, game, game.rules.changed(setting, value))
+    return scope.game
 
 
 def in_charge_of(scope: Scope, *, ended_too: bool) -> dict[str, Game]:
     """The games that the actor runs. For a manager, all of the server's."""
-    if scope.actor.manager:
-        found = games.on_server(scope.tx, scope.server_id)
-    else:
-        found = games.run_by(scope.tx, scope.actor.user_id, scope.server_id)
+    found = rights.games_in_charge_of(scope)
     return labelled([game for game in found if ended_too or not game.ended_at])
 
 
@@ -202,8 +193,7 @@ def chosen_game(scope: Scope, name: str | None, *, ended_too: bool = False) -> G
             listed = ", ".join(dated_label(label, game) for label, game in list(labels.items())[:8])
             raise NoGameHere(f"Choose one of yours with the game option: {listed}.")
         raise NoGameHere
-    _check_in_charge(scope, scope.game)
-    return scope.game
+    return rights.check_in_charge(scope, scope.game)
 
 
 def dated_label(label: str, game: Game) -> str:
@@ -211,8 +201,3 @@ def dated_label(label: str, game: Game) -> str:
     if game.ended_at is None:
         return label
     return f"{label} (ended {datetime.fromtimestamp(game.ended_at, UTC):%Y-%m-%d})"
-
-
-def _check_in_charge(scope: Scope, game: Game) -> None:
-    if not scope.actor.manager and not scope.runs(game.id):
-        raise not_storyteller(game)

@@ -36,7 +36,7 @@ def _logged_roll(item: LoggedRoll) -> str:
         lines.append(f"Talent used: {phrases.opening(used)}")
     details = dotted(
         f"#{roll.id}",
-        escape(clip(phrases.pool_of(roll), 400)),
+        escape(clip(phrases.pool(roll.pool), 400)),
         f"against #{roll.against_id}" if roll.against_id else None,
         phrases.stakes_of(roll),
         f"Price: {escape(roll.price)}" if roll.price else None,

@@ -9,6 +9,7 @@ from bot.request import character_lookup, rights, visibility
 from bot.request.character_lookup import Reach
 from bot.request.context import reads
 from bot.request.scope import Scope
+from bot.request.visibility import SeenRoll
 from storage.queries import calls, events, rolls
 from storage.queries.events import Event, EventSearch
 from storage.queries.message_links import CardKind, MessageLink
@@ -31,7 +32,7 @@ def position_of(item: Roll | Event) -> Position:
 
 @dataclass(frozen=True)
 class LoggedRoll:
-    roll: Roll
+    roll: SeenRoll
     link: MessageLink
     pushable: bool
     """Whether the actor can push it, and has no card to press: it is secret, or was not shown."""
@@ -58,7 +59,7 @@ class Page:
 
 @dataclass(frozen=True)
 class Complications:
-    rolls: Sequence[Roll]
+    rolls: Sequence[SeenRoll]
     total: int
     first: bool
     more: bool
@@ -83,7 +84,7 @@ def _page(scope: Scope, character: Character | None, before: Position | None) ->
         search = replace(search, before=before.roll + bool(before.event))
     found: list[Roll | Event] = [*rolls.latest(scope.tx, search, LOG_PAGE + 1)]
     if scope.game_id:
-        wanted = EventSearch(scope.game_id, scope.storyteller, character_id=character_id)
+        wanted = EventSearch(scope.game_id, rights.sees_secrets(scope), character_id=character_id)
         if before:
             wanted = replace(wanted, before=before.event or None)
             wanted = replace(wanted, before_roll=None if before.event else before.roll)
@@ -98,7 +99,7 @@ def _logged(scope: Scope, item: Roll | Event) -> Logged:
         link = scope.link_to(CardKind.ROLL, item.card_id)
         cardless = item.secret or (link.unshown and link.channel_id == scope.actor.channel_id)
         mine = cardless and rights.acts_for(scope, item)
-        pushable = mine and not views.of_roll(scope, item).push_barred
+        pushable = mine and views.of_roll(scope, item).can_push
         return LoggedRoll(visibility.roll_as_seen(scope, item), link, pushable)
     if call := calls.get(scope.tx, item.call_id):
         link = scope.link_to(CardKind.CALL, call.id)

@@ -1,7 +1,7 @@
 """An offer of a character, and what came of it."""
 
 from bot.features.offers.play import Accepted, OfferView, Received
-from bot.ui import phrases
+from bot.ui import notices, phrases
 from bot.ui.markup import escape, heading, listed, user
 from bot.ui.model import Button, Card, Footnote, Reply, Style, Tone
 from bot.ui.presses import Press
@@ -36,7 +36,7 @@ def offered(view: OfferView) -> Reply:
         "Whoever accepts an NPC can also read its Conditions' notes and why its Willpower "
         "changed. To give the sheet alone, press Withdraw and give a /character copy."
     )
-    return Reply([offer_card(view), *[Card([warning], None, private=True)] * view.npc])
+    return Reply([offer_card(view), *([notices.note(warning)] if view.npc else [])])
 
 
 def received(result: Received, player_id: int | None) -> list[str]:

@@ -6,11 +6,11 @@ from bot.features.characters.play import free_name, next_name
 from bot.features.closing.play import close_for_character
 from bot.features.roster import active
 from bot.features.roster.play import Standing, arrive, running_game_of
-from bot.request import character_lookup
+from bot.request import character_lookup, rights
 from bot.request.context import writes
 from bot.request.scope import Scope, ServerScope
 from rules import Refusal
-from storage.queries import characters, games, offers
+from storage.queries import characters, offers
 from storage.queries.message_links import CardKind, CardRef
 from storage.queries.offers import Offer, OfferEnd
 from storage.records import Character, Game
@@ -67,19 +67,14 @@ def give(scope: Scope, name: str | None, player_id: int) -> OfferView:
 def withdraw(scope: Scope, offer_id: int) -> OfferView:
     """The giver takes an offer back, or its player declines it."""
     offer, _ = _open_here(scope, offer_id)
-    if scope.actor.user_id not in (offer.stamp.user_id, offer.player_id):
-        raise Refusal("Only the two people in this offer can withdraw it.")
+    rights.check_may_withdraw_offer(scope, offer)
     return view_of_offer(scope, offers.close(scope.tx, offer, OfferEnd.WITHDRAWN))
 
 
 @writes
 def accept(scope: Scope, offer_id: int) -> Accepted:
     offer, character = _open_here(scope, offer_id)
-    giver_id = offer.stamp.user_id
-    if offer.player_id != scope.actor.user_id:
-        raise Refusal("This character is offered to someone else.")
-    if giver_id is None or not _may_give(scope, giver_id, character):
-        raise Refusal("Whoever made this offer can no longer give that character away.")
+    giver_id = rights.check_may_accept(scope, offer, character)
     was_active = active.here(scope, giver_id)
     offer = offers.close(scope.tx, offer, OfferEnd.ACCEPTED)
     own, joined = _receive(scope, character)
@@ -125,12 +120,6 @@ def _receive(scope: Scope, character: Character) -> tuple[Character, Game | None
         own, joined = arrival.character, arrival.game
     active.choose(scope, own)
     return own, joined
-
-
-def _may_give(scope: Scope, giver_id: int, character: Character) -> bool:
-    if character.user_id or character.game_id is None:
-        return character.user_id == giver_id
-    return giver_id in games.storytellers_of(scope.tx, character.game_id)
 
 
 def _open_here(scope: Scope, offer_id: int) -> tuple[Offer, Character]:

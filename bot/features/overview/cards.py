@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from bot.features.calls.cards import call_title
 from bot.features.games.cards import place_name
 from bot.features.overview.play import Member, Overview, Standing, Turn, WaitingCall
+from bot.request.visibility import SeenRoll
 from bot.ui import paging, phrases
 from bot.ui.markup import aside, clip, dotted, escape, heading, linked, shortened, user
 from bot.ui.model import Card, Line
 from bot.ui.presses import Press
 from rules.text import counted
 from storage.queries.message_links import MessageLink
-from storage.records import Roll
 
 
 def member_line(found: Member, *, with_player: bool = False) -> str:
@@ -74,7 +74,7 @@ def turn_card(turn: Turn) -> Card:
     return Card(list(_turn(turn, 750)) or ["Nothing is waiting on you."], private=True)
 
 
-def _roll(roll: Roll, link: MessageLink) -> str:
+def _roll(roll: SeenRoll, link: MessageLink) -> str:
     number = f"#{roll.id} (secret)" if roll.secret else linked(f"#{roll.id}", link)
     what = escape(clip(roll.intent or "", 40))
     return "- " + dotted(f"{number} {phrases.roller(roll)}", what, escape(roll.outcome))

@@ -8,6 +8,7 @@ from bot.features.rolls import views
 from bot.request import rights, visibility
 from bot.request.context import reads
 from bot.request.scope import Scope, ServerScope
+from bot.request.visibility import SeenRoll
 from rules import Condition, System
 from storage.queries import calls, characters, conditions, games, places, rolls
 from storage.queries.message_links import CardKind, MessageLink
@@ -52,9 +53,9 @@ class Turn:
 
     calls: Sequence[WaitingCall]
     proposals: Sequence[WaitingCall]
-    pushes: Sequence[tuple[Roll, MessageLink]]
-    talents: Sequence[tuple[Roll, MessageLink]]
-    complications: Sequence[tuple[Roll, MessageLink]]
+    pushes: Sequence[tuple[SeenRoll, MessageLink]]
+    talents: Sequence[tuple[SeenRoll, MessageLink]]
+    complications: Sequence[tuple[SeenRoll, MessageLink]]
     all_complications: int
 
 
@@ -91,7 +92,7 @@ def standing_of(scope: ServerScope, game: Game, *, npcs: bool = False) -> Standi
 @reads
 def overview_here(scope: Scope) -> Overview:
     game = scope.game_here()
-    standing = standing_of(scope, game, npcs=scope.storyteller)
+    standing = standing_of(scope, game, npcs=rights.keeps_npcs(scope))
     seen = [replace(w, call=visibility.call_as_seen(scope, w.call)) for w in standing.calls]
     known = rolls.count_complications(scope.tx, visibility.known_rolls(scope))
     return Overview(
@@ -105,7 +106,7 @@ def overview_here(scope: Scope) -> Overview:
 def turn_of(scope: Scope) -> Turn:
     tx, game, user_id = scope.tx, scope.game_here(), scope.actor.user_id
 
-    def linked(roll: Roll) -> tuple[Roll, MessageLink]:
+    def linked(roll: Roll) -> tuple[SeenRoll, MessageLink]:
         return visibility.roll_as_seen(scope, roll), scope.link_to(CardKind.ROLL, roll.card_id)
 
     def waiting(call: Call) -> WaitingCall:
@@ -117,7 +118,7 @@ def turn_of(scope: Scope) -> Turn:
     known = visibility.known_rolls(scope)
     recent = replace(known, involving=user_id, still_open=True, voided=False)
     own = [
-        views.of_roll(scope, roll)
+        (roll, views.of_roll(scope, roll))
         for system in System
         for roll in rolls.latest(tx, replace(recent, system=system), _LOOKED_AT)
         if rights.acts_for(scope, roll)
@@ -126,14 +127,16 @@ def turn_of(scope: Scope) -> Turn:
     return Turn(
         calls=[waiting(call) for call in still_open if _can_answer(scope, call)],
         proposals=[
-            waiting(call) for call in still_open if call.awaits_stakes and scope.storyteller
+            waiting(call)
+            for call in still_open
+            if call.awaits_stakes and rights.makes_rulings(scope)
         ],
-        pushes=[linked(view.roll) for view in own if not view.push_barred],
-        talents=[linked(view.roll) for view in own if view.offers_talent],
+        pushes=[linked(roll) for roll, view in own if view.can_push],
+        talents=[linked(roll) for roll, view in own if view.offers_talent],
         complications=list(map(linked, rolls.latest(tx, ones, CALLS_SHOWN)))
-        if scope.storyteller
+        if rights.makes_rulings(scope)
         else [],
-        all_complications=rolls.count_complications(tx, ones) if scope.storyteller else 0,
+        all_complications=rolls.count_complications(tx, ones) if rights.makes_rulings(scope) else 0,
     )
 
 

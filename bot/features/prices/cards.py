@@ -1,7 +1,6 @@
 """The form that takes a price, and its reply."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.features.conditions.cards import condition_changed
 from bot.features.conditions.play import ConditionChange
@@ -17,8 +16,10 @@ from rules import limits
 def form(views: Sequence[RollView]) -> Form:
     roll = views[0].roll
     price, fits = roll.price or "", len(roll.price or "") <= limits.NAME
-    if roll.npc or roll.game_id is None:
-        seen_by = "Only the Storytellers will see it." if roll.npc else "Only you will see it."
+    if not views[0].shows_sheet:
+        seen_by = "Only the Storytellers will see it."
+    elif roll.game_id is None:
+        seen_by = "Only you will see it."
     else:
         seen_by = "This name will be public: everyone in the game can see it."
     steps = sorted(
@@ -46,7 +47,7 @@ def form(views: Sequence[RollView]) -> Form:
         Field(
             "note",
             "A note",
-            value=None if fits or roll.secret else price,
+            value=None if fits or views[0].private else price,
             required=False,
             max_length=limits.NOTE,
         ),
@@ -56,7 +57,4 @@ def form(views: Sequence[RollView]) -> Form:
 
 
 def taken(change: ConditionChange, on_card: Sequence[RollView]) -> Reply:
-    said = condition_changed(change)
-    if on_card[0].roll.secret:
-        said = replace(said, private=True)
-    return Reply([said], update=roll_card(Rolled(on_card)))
+    return Reply([condition_changed(change)], update=roll_card(Rolled(on_card)))

@@ -11,12 +11,11 @@ from bot.ui import faces, notices, phrases
 from bot.ui.markup import shortened
 from bot.ui.model import Card, Footnote, Menu, Option, Reply
 from bot.ui.presses import Press
-from rules import CoreRoll
 from rules.text import counted
 
 
 def on_its_card(result: Pushed) -> Reply:
-    if not result.fresh:
+    if not result.before:
         return _again(result)
     notes = arrival_notes(result.card.arrival)
     return Reply([_announcement(result), *notes], update=roll_card(result.card))
@@ -24,16 +23,16 @@ def on_its_card(result: Pushed) -> Reply:
 
 def from_the_log(result: Pushed) -> Reply:
     """The roll has no card that could be pressed, so it gets a new one."""
-    if not result.fresh:
+    if not result.before:
         return _again(result)
     regraded = [_announcement(result)] if result.regraded else []
     return Reply([*roll_reply(result.card).cards, *regraded])
 
 
 def from_a_choice(result: Pushed) -> Reply:
-    if not result.fresh:
+    if not result.before:
         return _again(result)
-    if result.view.roll.secret:  # its own card is out of reach, so this message becomes one
+    if result.view.private:  # its own card is out of reach, so this message becomes one
         return on_its_card(result)
     cards = [_announcement(result), *arrival_announcements(result.card.arrival)]
     return notices.settled(f"You pushed #{result.view.roll.id}.", *cards)
@@ -46,14 +45,13 @@ def _again(result: Pushed) -> Reply:
 
 def _announcement(pushed: Pushed) -> Card:
     """An edit goes unnoticed, so the push is also said aloud."""
-    roll, result, payer = pushed.view.roll, pushed.view.roll.result, pushed.view.payer
-    assert isinstance(result, CoreRoll)
-    before = replace(result, pushes=result.pushes[:-1])
-    change = f"still {roll.outcome}" if before.outcome is result.outcome else f"now {roll.outcome}"
-    if added := roll.complications and result.complications - before.complications:
+    roll, before = pushed.view.roll, pushed.before or pushed.view.roll
+    change = f"still {roll.outcome}" if before.outcome == roll.outcome else f"now {roll.outcome}"
+    if added := roll.complications - before.complications:
         change += f", with {counted(added, 'new complication')}"
     which = f" #{roll.id}" if roll.batch_id else ""
-    left = f" {phrases.willpower(payer)}" if payer and not roll.npc else ""
+    now, most = roll.balances.willpower, roll.balances.max_willpower
+    left = f" Willpower {now}/{most}" if most else ""
     regraded = [
         f"**{phrases.roller(other)}**'s roll against it (#{other.id}) is now "
         f"{phrases.graded(other)}."
@@ -61,10 +59,10 @@ def _announcement(pushed: Pushed) -> Card:
     ]
     lines = [
         f"**{phrases.roller(roll)}** pushes{which}: {change}.{left}",
-        faces.dice_line(result) if roll.batch_id else None,
+        faces.dice_line(roll.result) if roll.batch_id else None,
         *shortened(regraded),
     ]
-    return Card(lines, None, private=roll.secret)
+    return Card(lines, None, private=pushed.view.private)
 
 
 def which_to_push(views: Sequence[RollView]) -> Card:

@@ -3,27 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.features.closing.still_open import why_no_push
 from bot.features.rolls import views
 from bot.features.rolls.play import Rolled, pay_for_push
 from bot.features.rolls.views import RollView
 from bot.features.roster.play import arrive
-from bot.request import rights, roll_lookup
+from bot.request import rights, roll_lookup, visibility
 from bot.request.context import reads, writes
-from bot.request.rights import who_acts_for
 from bot.request.scope import Scope
-from rules import CoreRoll, Refusal
-from storage.queries import calls, rolls
+from bot.request.visibility import SeenRoll
+from rules import Refusal
+from storage.queries import calls, characters, rolls
 from storage.queries.message_links import CardKind
-from storage.records import Balances, Roll
+from storage.records import Balances, StoredCoreRoll
 
 
 @dataclass(frozen=True)
 class Pushed:
     view: RollView
     card: Rolled
-    fresh: bool
-    """False if this push had been bought already, and nothing has changed."""
-    regraded: Sequence[Roll] = ()
+    before: SeenRoll | None
+    """None if this push had been bought already, and nothing has changed."""
+    regraded: Sequence[SeenRoll] = ()
     """The public rolls against this one whose outcome has changed."""
 
 
@@ -31,56 +32,57 @@ class Pushed:
 def push(scope: Scope, roll_id: int, number: int) -> Pushed:
     """Buy a roll's `number`th push. Asking for the same one again costs nothing."""
     roll = _own_roll(scope, roll_id)
-    before, view = roll.result, views.of_roll(scope, roll)
-    assert isinstance(before, CoreRoll)
+    before, character = roll.result, characters.get(scope.tx, roll.character_id)
     if number <= len(before.pushes):
-        return Pushed(view, Rolled(views.of_card(scope, roll)), fresh=False)
-    if view.push_barred:
-        raise Refusal(f"This roll cannot be pushed. {view.push_barred}")
-
-    arrival = arrive(scope, view.character)
-    result, payer = before.pushed(scope.dice), view.payer
-    added = 0 if roll.npc else result.complications - before.complications
-    roll = replace(
-        roll,
-        result=result,
-        open_complications=roll.open_complications + added,
-        balances=Balances(None, payer.willpower - 1, payer.max_willpower) if payer else Balances(),
+        return Pushed(views.of_roll(scope, roll), Rolled(views.of_card(scope, roll)), None)
+    if why := why_no_push(roll, character, scope.now):
+        raise Refusal(f"This roll cannot be pushed. {why}")
+    arrival = arrive(scope, character)
+    pushed = replace(roll, result=before.pushed(scope.dice))
+    character = pay_for_push(scope, pushed, character)
+    counted = character if character and character.max_willpower else None
+    pushed = replace(
+        pushed,
+        open_complications=roll.open_complications + pushed.complications - roll.complications,
+        balances=Balances(None, counted.willpower, counted.max_willpower)
+        if counted
+        else Balances(),
     )
-    view = pay_for_push(scope, replace(view, roll=rolls.save(scope.tx, roll)))
+    rolls.save(scope.tx, pushed)
     if roll.card_id != roll.id and (first := rolls.get(scope.tx, roll.card_id)):
-        rolls.save(scope.tx, replace(first, balances=roll.balances))  # which its card shows
-    scope.mark_roll(roll)
-    card = Rolled(views.of_card(scope, roll) if roll.batch_id else [view], arrival)
-    return Pushed(view, card, fresh=True, regraded=_regrade_opponents(scope, roll.id, result))
+        rolls.save(scope.tx, replace(first, balances=pushed.balances))  # which its card shows
+    scope.mark_roll(pushed)
+    view = views.of_roll(scope, pushed, character)
+    card = Rolled(views.of_card(scope, pushed) if roll.batch_id else [view], arrival)
+    return Pushed(view, card, visibility.on_its_card(roll), _regrade_opponents(scope, pushed))
 
 
 @reads
 def pushable_on_card(scope: Scope, roll_id: int) -> list[RollView]:
     """Those of several rolls that could be pushed now."""
-    on_card = views.of_card(scope, _own_roll(scope, roll_id))
-    if pushable := [view for view in on_card if not view.push_barred]:
+    roll = _own_roll(scope, roll_id)
+    if pushable := [view for view in views.of_card(scope, roll) if view.can_push]:
         return pushable
-    raise Refusal(f"None of these rolls can be pushed. {on_card[-1].push_barred}")
+    last = rolls.on_card_with(scope.tx, roll)[-1]
+    why = why_no_push(last, characters.get(scope.tx, roll.character_id), scope.now)
+    raise Refusal(f"None of these rolls can be pushed. {why}")
 
 
-def _own_roll(scope: Scope, roll_id: int) -> Roll:
+def _own_roll(scope: Scope, roll_id: int) -> StoredCoreRoll:
     roll = roll_lookup.by_id(scope, roll_id)
-    if roll is None or not isinstance(roll.result, CoreRoll):
+    if not isinstance(roll, StoredCoreRoll):
         raise Refusal("That roll is no longer stored, so it cannot be pushed.")
-    if not rights.acts_for(scope, roll):
-        raise Refusal(f"Only {who_acts_for(roll)} can push this roll.")
+    rights.check_acts_for(scope, roll, "push this roll")
     return roll
 
 
-def _regrade_opponents(scope: Scope, roll_id: int, pushed: CoreRoll) -> list[Roll]:
+def _regrade_opponents(scope: Scope, pushed: StoredCoreRoll) -> list[SeenRoll]:
     changed = []
-    for answer in rolls.against(scope.tx, roll_id):
-        assert isinstance(answer.result, CoreRoll)
-        result = replace(answer.result, difficulty=pushed.difficulty_to_oppose)
+    for answer in rolls.against(scope.tx, pushed.id):
+        result = replace(answer.result, difficulty=pushed.result.difficulty_to_oppose)
         regraded = rolls.save(scope.tx, replace(answer, result=result))
         scope.mark_roll(regraded)
         if regraded.outcome != answer.outcome and not (answer.secret or answer.voided):
-            changed.append(regraded)
-    scope.mark(CardKind.CALL, *calls.against(scope.tx, roll_id))
+            changed.append(visibility.on_its_card(regraded))
+    scope.mark(CardKind.CALL, *calls.against(scope.tx, pushed.id))
     return changed

@@ -7,15 +7,15 @@ from dataclasses import replace
 from bot.features.rolls.play import TEAMWORK, Rolled
 from bot.features.rolls.views import Opposed, RollView
 from bot.features.roster.cards import arrival_notes, arrival_remark
+from bot.request.visibility import SeenRoll
 from bot.ui import faces, phrases
 from bot.ui.markup import clip, dotted, escape, heading, linked, listed
 from bot.ui.model import Button, Card, Field, Footnote, Form, Line, Reply, Style, Tone
 from bot.ui.presses import Press
-from rules import Action, CoreRoll, Outcome, Pool, Term, limits, push_odds
+from rules import Action, CoreRoll, Outcome, Pool, limits, push_odds
 from rules.core_roll import PUSH_DICE
 from rules.odds import percent
 from rules.text import counted
-from storage.records import Roll
 
 PUSH_LABEL = f"Spend 1 Willpower: +{PUSH_DICE} dice"
 _LONGEST_POOL = 1200  # a footer holds 2,048 characters
@@ -29,32 +29,30 @@ def roll_card(rolled: Rolled) -> Card:
     views, roll = rolled.views, rolled.views[0].roll
     several = len(views) > 1
     number = f"#{roll.id}" if roll.game_id and not several else None
-    pool = clip(phrases.pool_of(roll), _LONGEST_POOL) + " each" * several
+    pool = clip(phrases.pool(roll.pool), _LONGEST_POOL) + (" each" if several else "")
     lines = [
         *(_several_rolls(views) if several else _one_roll(views[0])),
         arrival_remark(rolled.arrival),
-        _secrecy(roll),
+        _secrecy(roll) if views[0].private else None,
         Footnote(dotted(number, pool)),
     ]
     tone = _tone_of_several(views) if several else tone_of(roll)
-    return Card(lines, tone, list(_buttons(views)), private=roll.secret, ref=views[0].card)
+    return Card(lines, tone, list(_buttons(views)), private=views[0].private, ref=views[0].card)
 
 
-def _secrecy(roll: Roll) -> Footnote | None:
-    if not roll.secret:
-        return None
+def _secrecy(roll: SeenRoll) -> Footnote:
     if roll.owner_id:
         return Footnote("This check is hidden from the player. Storytellers can find it in /log.")
     return Footnote("This roll is secret. You and the Storytellers can find it in /log.")
 
 
-def next_push(roll: Roll) -> int:
+def next_push(roll: SeenRoll) -> int:
     return len(roll.result.pushes) + 1 if isinstance(roll.result, CoreRoll) else 0
 
 
 def _buttons(views: Sequence[RollView]) -> Iterator[Button]:
     first, alone = views[0].roll, len(views) == 1
-    if pushable := [view.roll for view in views if not view.push_barred]:
+    if pushable := [view.roll for view in views if view.can_push]:
         # It stands out only when it is likely to be wanted.
         style = Style.MAIN if any(tone_of(r) is Tone.BAD for r in pushable) else Style.QUIET
         press = (
@@ -62,7 +60,7 @@ def _buttons(views: Sequence[RollView]) -> Iterator[Button]:
         )
         yield Button(PUSH_LABEL, press, style)
     if any(view.offers_talent for view in views):
-        if alone and len(first.openings) == 1 and not first.npc:
+        if alone and len(first.openings) == 1:
             yield Button(first.openings[0].talent.name, Press.TALENT.id(first.id, 1))
         else:
             yield Button("Use a Talent", Press.TALENT_WHICH.id(first.id))
@@ -80,7 +78,7 @@ _TONES = {
 }
 
 
-def tone_of(roll: Roll) -> Tone:
+def tone_of(roll: SeenRoll) -> Tone:
     result = roll.result
     if roll.voided:
         return Tone.MUTED
@@ -91,7 +89,7 @@ def tone_of(roll: Roll) -> Tone:
     return Tone.MIXED if result.band.costly else Tone.GOOD
 
 
-def _outcome(roll: Roll) -> str:
+def _outcome(roll: SeenRoll) -> str:
     return f"Void (was {escape(roll.outcome)})" if roll.voided else escape(roll.outcome)
 
 
@@ -124,7 +122,7 @@ def _core_roll(view: RollView, result: CoreRoll) -> Iterator[Line]:
     if roll.complications:
         yield f"**{counted(roll.complications, 'complication')}**"
     yield from _willpower(roll)
-    if not view.push_barred and (odds := push_odds(result)):
+    if view.can_push and (odds := push_odds(result)):
         better, chance = odds
         aim = "succeed" if better is Outcome.BARE else f"make it {better.name.lower()}"
         figure = percent(chance, 1)
@@ -132,15 +130,15 @@ def _core_roll(view: RollView, result: CoreRoll) -> Iterator[Line]:
         yield hope if result.outcome is Outcome.FAILURE else Footnote(hope)
     if result.outcome is Outcome.FAILURE:
         yield Footnote("Storyteller's call: it works at a real cost, or fails with consequences.")
-    if result.pushes and not view.payer and not roll.npc and roll.balances.willpower is None:
-        lacking = "Composure and Resolve on the sheet" if view.character else "a character"
+    if result.pushes and view.shows_sheet and roll.balances.willpower is None:
+        lacking = "Composure and Resolve on the sheet" if roll.character_id else "a character"
         yield Footnote(f"Willpower is counted only when you have {lacking}.")
 
 
-def _willpower(roll: Roll) -> Iterator[Line]:
-    """As it was then. An NPC's is never shown."""
+def _willpower(roll: SeenRoll) -> Iterator[Line]:
+    """As it was then."""
     left, maximum = roll.balances.willpower, roll.balances.max_willpower
-    if left is not None and maximum and not roll.npc:
+    if left is not None and maximum:
         yield phrases.willpower_track(left, maximum)
         if not left:
             yield Footnote("No Willpower is left, and it shows in the character.")
@@ -149,7 +147,7 @@ def _willpower(roll: Roll) -> Iterator[Line]:
 def _action(view: RollView, result: Action) -> Iterator[Line]:
     roll = view.roll
     yield f"Highest die {result.highest}"
-    yield from _strain_or_cap(roll, result)
+    yield from _strain_or_cap(view, result)
     if stakes := phrases.stakes(roll.stakes):
         yield Footnote(f"{stakes}.")
     follows = [] if roll.voided else list(_what_follows(view, result))
@@ -169,16 +167,16 @@ def _what_follows(view: RollView, result: Action) -> Iterator[Line]:
     yield from _points(view, roll.points)
 
 
-def _strain_or_cap(roll: Roll, result: Action) -> Iterator[Line]:
+def _strain_or_cap(view: RollView, result: Action) -> Iterator[Line]:
     if result.strained:
-        size = "less than one die" if roll.npc else str(result.pool)
+        size = str(result.pool) if view.shows_sheet else "less than one die"
         yield f"Under strain: the pool came to {size}, so one die was rolled"
     if result.capped:
-        size = "" if roll.npc else f" of {result.pool}"
+        size = f" of {result.pool}" if view.shows_sheet else ""
         yield Footnote(f"The pool{size} was capped at {counted(len(result.faces), 'die', 'dice')}.")
 
 
-def _price(roll: Roll, *, applies: bool) -> Line:
+def _price(roll: SeenRoll, *, applies: bool) -> Line:
     consequence = roll.stakes.consequence
     stated = roll.price or (f"a {consequence} consequence" if consequence else None)
     if stated is None:
@@ -190,7 +188,7 @@ def _price(roll: Roll, *, applies: bool) -> Line:
     return f"The price, if the table applies it: {escape(stated)}"
 
 
-def high_match_lines(roll: Roll, result: Action) -> Iterator[str]:
+def high_match_lines(roll: SeenRoll, result: Action) -> Iterator[str]:
     for match in result.high_matches:
         yield f"High match: {phrases.match(match)}, {match.quality.label}"
     if used := roll.used_opening:
@@ -220,16 +218,11 @@ def _adjustments(view: RollView) -> Line:
     added = [term for term in own if not called.holds(term)]
     dropped = [term for term in called.terms if not Pool(tuple(own)).holds(term)]
     changes = [
-        f"{verb} {listed([_term(term, roll) for term in terms])}"
+        f"{verb} {listed([str(Pool((term,))) for term in terms])}"
         for verb, terms in (("added", added), ("left out", dropped))
         if terms
     ]
     return f"Adjusted: {escape(clip('; '.join(changes), 300))}" if changes else None
-
-
-def _term(term: Term, roll: Roll) -> str:
-    alone = Pool((term,))
-    return str(alone.without_sheet() if roll.npc else alone)
 
 
 def _tone_of_several(views: Sequence[RollView]) -> Tone:
@@ -251,7 +244,7 @@ def _several_rolls(views: Sequence[RollView]) -> Iterator[Line]:
     elif usual:
         yield phrases.stakes_of(usual.roll) or None
     if isinstance(first.result, Action):
-        yield from _strain_or_cap(first, first.result)
+        yield from _strain_or_cap(views[0], first.result)
         yield _price(first, applies=any(roll.price_applies for roll in standing))
     if complications := sum(roll.complications for roll in standing):
         yield f"**{counted(complications, 'complication')}**"
@@ -259,7 +252,7 @@ def _several_rolls(views: Sequence[RollView]) -> Iterator[Line]:
     yield from _points(views[0], sum(roll.points for roll in standing))
 
 
-def _summary(standing: Sequence[Roll]) -> str:
+def _summary(standing: Sequence[SeenRoll]) -> str:
     if not standing:
         return "All void"
     if isinstance(standing[0].result, CoreRoll):
@@ -269,7 +262,7 @@ def _summary(standing: Sequence[Roll]) -> str:
     return ", ".join(f"{number} × {escape(outcome)}" for outcome, number in outcomes)
 
 
-def _graded(roll: Roll) -> str:
+def _graded(roll: SeenRoll) -> str:
     result, grade = roll.result, f"`#{roll.id}` **{_outcome(roll)}**"
     amended = f"amended to {phrases.stakes_of(roll).lower()}" if roll.amended else None
     if roll.voided:
@@ -286,25 +279,24 @@ def _graded(roll: Roll) -> str:
     )
 
 
-def which_roll(found: Sequence[Roll]) -> list[Field]:
+def which_roll(found: Sequence[SeenRoll]) -> list[Field]:
     """What a form must ask first, when its card holds several rolls."""
     choices = {str(roll.id): phrases.roll_label(roll) for roll in found}
     return [Field("roll", "Which roll?", choices=choices)] if found[0].batch_id else []
 
 
-def oppose_form(found: Sequence[Roll]) -> Form:
+def oppose_form(found: Sequence[SeenRoll]) -> Form:
     pool = Field("pool", "Your pool", "5, or dex + athletics", max_length=limits.POOL_TEXT)
     return Form("Oppose roll", Press.OPPOSE_FORM.id(found[0].id), [*which_roll(found), pool])
 
 
 def against_line(opposed: Opposed) -> str:
     other = opposed.roll
-    assert isinstance(other.result, CoreRoll)
     which = linked(f"roll #{other.id}" if other.game_id else "roll", opposed.link)
     if other.voided:
         state = "which has since been voided"
-    elif other.result.successes:
-        state = f"which has {counted(other.result.successes, 'success', 'successes')}"
+    elif opposed.result.successes:
+        state = f"which has {counted(opposed.result.successes, 'success', 'successes')}"
     else:
         state = "which has no successes and has failed by itself"
     return f"Against **{phrases.roller(other)}**'s {which}, {state}"

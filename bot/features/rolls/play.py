@@ -7,10 +7,11 @@ import rules
 from bot.features.rolls import views
 from bot.features.rolls.views import Opposed, RollView
 from bot.features.roster.play import Arrival, arrive
-from bot.request import character_lookup, roll_lookup
+from bot.request import character_lookup, rights, roll_lookup, visibility
 from bot.request.character_lookup import Reach
 from bot.request.context import reads, writes
 from bot.request.scope import Scope
+from bot.request.visibility import SeenRoll
 from rules import Action, CoreRoll, HouseRules, Line, Pool, Refusal, Stakes, System, limits
 from rules.errors import Command
 from rules.stakes import STANDARD
@@ -18,7 +19,7 @@ from rules.syntax.lines import PoolContext, read_line, refuse_options_in
 from rules.text import checked_note, tidy
 from storage.queries import conditions, ledgers, rolls
 from storage.queries.ledgers import Cause, Entry
-from storage.records import UNSAVED, Authors, Balances, Character, Roll
+from storage.records import ROLL_TYPES, UNSAVED, Authors, Balances, Character, Roll, StoredCoreRoll
 
 _SHARED = frozenset({"intent", "character", "secret", "times"})
 OPTIONS = {
@@ -118,9 +119,10 @@ def roll_pool(scope: Scope, request: Request) -> Rolled:
 
 
 @reads
-def to_oppose(scope: Scope, message_id: int) -> list[Roll]:
+def to_oppose(scope: Scope, message_id: int) -> list[SeenRoll]:
     """The rolls on a message that the actor could oppose."""
-    return roll_lookup.opposable(scope, roll_lookup.on_message(scope, message_id))
+    found = roll_lookup.opposable(scope, roll_lookup.on_message(scope, message_id))
+    return list(map(visibility.on_its_card, found))
 
 
 def opposed_by(scope: Scope, against: str | None, stated: Stakes) -> Opposed | None:
@@ -150,22 +152,24 @@ def carry_out(scope: Scope, plan: Plan, times: int = 1) -> Rolled:
     if arrival := arrive(scope, plan.character):
         plan = replace(plan, character=arrival.character)
     _check_character(scope, plan)
-    made = [_roll_once(scope, plan, None)]
+    character, made = plan.character, [_roll_once(scope, plan, None)]
+    first = made[0]
+    if plan.willpower and isinstance(first, StoredCoreRoll):
+        character = pay_for_push(scope, first, character)
     if times > 1:
-        first = made[0]
-        made += (_roll_once(scope, plan, first.roll.id) for _ in range(times - 1))
+        made += (_roll_once(scope, plan, first.id) for _ in range(times - 1))
         # The card shows the balances of its first roll, so that one holds the latest.
-        leading = replace(first.roll, batch_id=first.roll.id, balances=made[-1].roll.balances)
-        made[0] = replace(first, roll=rolls.save(scope.tx, leading))
-    return Rolled(made, arrival)
+        made[0] = rolls.save(
+            scope.tx, replace(first, batch_id=first.id, balances=made[-1].balances)
+        )
+    return Rolled([views.of_roll(scope, each, character) for each in made], arrival)
 
 
 def _check_character(scope: Scope, plan: Plan) -> None:
     character = plan.character
     if character is None:
         return
-    if character.user_id is None and scope.game and not scope.storyteller:
-        raise Refusal(f"{character.name} belongs to another game, and you do not run this one.")
+    rights.check_may_roll(scope, character)
     if not plan.willpower:
         return
     if plan.secret and character.user_id not in (None, scope.actor.user_id):
@@ -180,20 +184,20 @@ def _dice(scope: Scope, plan: Plan) -> CoreRoll | Action:
     size = plan.line.pool.size
     if plan.system is System.ACTION:
         return rules.act(size, plan.rules, scope.dice)
-    if plan.opposed and isinstance(other := plan.opposed.roll.result, CoreRoll):
-        result = rules.oppose(size, other, scope.dice)
+    if plan.opposed:
+        result = rules.oppose(size, plan.opposed.result, scope.dice)
     else:
         result = rules.roll(size, plan.line.stakes.difficulty or STANDARD, scope.dice)
     return result.pushed(scope.dice) if plan.willpower else result
 
 
-def _roll_once(scope: Scope, plan: Plan, batch_id: int | None) -> RollView:
+def _roll_once(scope: Scope, plan: Plan, batch_id: int | None) -> Roll:
     actor, character, result = scope.actor, plan.character, _dice(scope, plan)
-    npc = bool(character and character.npc and (scope.game is None or scope.storyteller))
+    npc = bool(character and character.npc and (scope.game is None or rights.keeps_npcs(scope)))
     stand_in = bool(character and character.user_id != actor.user_id)
     is_core_roll = isinstance(result, CoreRoll)
     has_talents = isinstance(result, Action) and result.high_matches
-    unsaved = Roll(
+    unsaved = ROLL_TYPES[plan.system](
         id=UNSAVED,
         server_id=actor.server_id,
         game_id=scope.game_id,
@@ -222,13 +226,10 @@ def _roll_once(scope: Scope, plan: Plan, batch_id: int | None) -> RollView:
         balances=_balances(scope, plan, result, npc),
     )
     stored = rolls.add(scope.tx, unsaved)
-    view = RollView(stored, character, actor.at, (), plan.opposed, bool(actor.channel))
-    if stored.declared:
-        return pay_for_push(scope, view)
     if scope.game and stored.points:
         entry = Entry(stored.game_id, stored.stamp, stored.points, Cause.ROLL, roll_id=stored.id)
         scope.game = ledgers.move_bank(scope.tx, scope.game, entry)
-    return view
+    return stored
 
 
 def _balances(scope: Scope, plan: Plan, result: CoreRoll | Action, npc: bool) -> Balances:
@@ -241,15 +242,15 @@ def _balances(scope: Scope, plan: Plan, result: CoreRoll | Action, npc: bool) ->
     return Balances(None, character.willpower - plan.willpower, character.max_willpower)
 
 
-def pay_for_push(scope: Scope, view: RollView) -> RollView:
-    """Store the roll's newest push, and charge the character who rolled."""
-    roll = view.roll
-    assert isinstance(roll.result, CoreRoll)
+def pay_for_push(
+    scope: Scope, roll: StoredCoreRoll, character: Character | None
+) -> Character | None:
+    """Store the roll's newest push, and charge its character if their Willpower is counted."""
     rolls.add_push(scope.tx, roll.id, len(roll.result.pushes), roll.result.pushes[-1])
-    if view.payer is None:
-        return view
+    if character is None or not character.max_willpower:
+        return character
     entry = Entry(roll.game_id, scope.actor.stamp, -1, Cause.PUSH, roll_id=roll.id)
-    return replace(view, character=ledgers.move_willpower(scope.tx, view.payer, entry))
+    return ledgers.move_willpower(scope.tx, character, entry)
 
 
 TEAMWORK = "help"

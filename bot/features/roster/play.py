@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from bot.features.closing.play import close_for_character
 from bot.features.roster import active
-from bot.request import character_lookup
+from bot.request import character_lookup, rights
 from bot.request.character_lookup import Reach
 from bot.request.context import writes
 from bot.request.scope import Scope
@@ -40,7 +40,7 @@ def arrive(scope: Scope, character: Character | None) -> Arrival | None:
     game = scope.game
     if game is None or character is None or character.user_id != scope.actor.user_id:
         return None
-    if character.game_id == game.id and not (character.made_as_npc and scope.storyteller):
+    if character.game_id == game.id and not (character.made_as_npc and rights.keeps_npcs(scope)):
         return None
     if characters.is_dismissed(scope.tx, character.id, game.id):
         return Arrival(Standing.DISMISSED, character, game)
@@ -65,7 +65,7 @@ def join_game(scope: Scope, character: Character, game: Game) -> Arrival:
     active.keep_in_game(scope, character, game.id)
 
     standing, joined = Standing.JOINED, replace(character, game_id=game.id, made_as_npc=False)
-    if character.made_as_npc and scope.storyteller:
+    if character.made_as_npc and rights.keeps_npcs(scope):
         standing = Standing.BECAME_NPC
         joined = replace(joined, made_as_npc=True, user_id=None, former_user_id=character.user_id)
         active.lose_outside(scope, character, game.id)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.features.calls import forms
 from bot.features.rolls.cards import tone_of, which_roll
 from bot.features.rulings.play import Ruled
+from bot.request.visibility import SeenRoll
 from bot.ui import phrases
 from bot.ui.markup import dotted, escape, heading
 from bot.ui.model import Button, Card, Field, Footnote, Form, Line, Reply, Style, Tone
@@ -14,11 +15,11 @@ from rules import Stakes, System, limits
 from rules.house.defaults import HIGHEST_DIFFICULTY
 from rules.text import counted
 from storage.queries.message_links import CardKind, CardRef
-from storage.records import Roll
 
 
-def _announced(roll: Roll, card: Card) -> Reply:
-    if not roll.secret:
+def _announced(ruled: Ruled, card: Card) -> Reply:
+    roll = ruled.after
+    if not ruled.private:
         return Reply([card], depends_on=CardRef(roll.server_id, CardKind.ROLL, roll.card_id))
     untold = "This roll is secret, so its own card stays as it was, and only you are told of this."
     return Reply([replace(card, lines=[*card.lines, Footnote(untold)], private=True)])
@@ -29,10 +30,10 @@ def _balances(ruled: Ruled) -> Iterator[Line]:
     if game and ruled.points:
         verb = "taken back" if roll.voided else "banked again"
         yield f"{counted(abs(ruled.points), 'point')} {verb}. Bank: {game.bank}"
-    if payer and ruled.willpower and not (roll.npc or payer.npc):
+    if payer and ruled.willpower:
         verb = "refunded" if roll.voided else "spent again"
         yield f"{abs(ruled.willpower)} Willpower {verb}. {phrases.willpower(payer)}"
-    if ruled.condition and not roll.npc:
+    if ruled.condition:
         voided = "stays as it was without this roll" if ruled.condition_stays else "is cleared"
         state = voided if roll.voided else "is back"
         yield f"The Condition **{escape(ruled.condition.name)}** {state}."
@@ -53,7 +54,7 @@ def voided(ruled: Ruled) -> Reply:
         *_balances(ruled),
     ]
     undo = Button("Undo", Press.UNDO.id(roll.id, ruled.id), Style.QUIET)
-    return _announced(roll, Card(lines, Tone.MUTED, [undo]))
+    return _announced(ruled, Card(lines, Tone.MUTED, [undo]))
 
 
 def restored(ruled: Ruled) -> Reply:
@@ -65,12 +66,12 @@ def restored(ruled: Ruled) -> Reply:
         *_balances(ruled),
     ]
     undone = Card([f"Roll #{roll.id} was voided here, and that has been undone."], Tone.MUTED)
-    reply = _announced(roll, Card(lines, tone_of(roll)))
-    return replace(reply, update=replace(undone, private=roll.secret))
+    reply = _announced(ruled, Card(lines, tone_of(roll)))
+    return replace(reply, update=replace(undone, private=ruled.private))
 
 
 def amended(ruled: Ruled) -> Reply:
-    def state(roll: Roll) -> str:
+    def state(roll: SeenRoll) -> str:
         return dotted(phrases.graded(roll), phrases.stakes_of(roll))
 
     before, after = ruled.before, ruled.after
@@ -81,7 +82,7 @@ def amended(ruled: Ruled) -> Reply:
         f"Was: {state(before)}",
         f"It no longer opposes roll #{before.against_id}." if before.against_id else None,
     ]
-    return _announced(after, Card(lines, tone_of(after)))
+    return _announced(ruled, Card(lines, tone_of(after)))
 
 
 def complication_card(ruled: Ruled) -> Card:
@@ -90,20 +91,20 @@ def complication_card(ruled: Ruled) -> Card:
     if roll.open_complications:
         source += f" That roll has {roll.open_complications} more."
     lines = [heading("Complication"), escape(ruled.text or ""), source]
-    return Card(lines, Tone.PRESSURE, private=roll.secret)
+    return Card(lines, Tone.PRESSURE, private=ruled.private)
 
 
-def _title(verb: str, found: Sequence[Roll]) -> str:
+def _title(verb: str, found: Sequence[SeenRoll]) -> str:
     return f"{verb} a roll" if found[0].batch_id else f"{verb} roll #{found[0].id}"
 
 
-def void_form(found: Sequence[Roll]) -> Form:
+def void_form(found: Sequence[SeenRoll]) -> Form:
     reason = Field("reason", "Reason", required=False, max_length=limits.NOTE)
     fields = [*which_roll(found), reason]
     return Form(_title("Void", found), Press.VOID_FORM.id(found[0].id), fields)
 
 
-def amend_form(found: Sequence[Roll]) -> Form:
+def amend_form(found: Sequence[SeenRoll]) -> Form:
     roll = found[0]
     stakes = Stakes(min(roll.difficulty, HIGHEST_DIFFICULTY)) if roll.difficulty else roll.stakes
     fields = forms.stakes_fields(roll.system, stakes, required=roll.system is System.ROLL)

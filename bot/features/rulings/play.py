@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from bot.features.calls import answering
 from bot.features.conditions.play import check_room
-from bot.request import roll_lookup, visibility
+from bot.request import rights, roll_lookup, visibility
 from bot.request.context import reads, writes
-from bot.request.refusals import not_storyteller
 from bot.request.scope import Scope
+from bot.request.visibility import SeenRoll
 from rules import Condition, CoreRoll, Refusal, Stakes, System
 from rules.errors import Command
 from rules.text import checked_note, key
@@ -24,9 +24,9 @@ from storage.records import Character, Closed, Game, Roll
 @dataclass(frozen=True)
 class Ruled:
     id: int
-    before: Roll
-    after: Roll
-    """Both as they may be shown here."""
+    before: SeenRoll
+    after: SeenRoll
+    private: bool
     text: str | None = None
     game: Game | None = None
     points: int = 0
@@ -34,7 +34,7 @@ class Ruled:
     willpower: int = 0
     """How far the bank and the payer's Willpower have moved."""
     condition: Condition | None = None
-    """The price that went with the roll, or came back with it."""
+    """The price that went with the roll, or came back with it. An NPC's is left out."""
     condition_stays: bool = False
     """Whether the character has one of that name now, if only from before the roll."""
 
@@ -72,7 +72,7 @@ def undo_void(scope: Scope, roll_id: int, void_id: int) -> Ruled:
     restored = replace(roll, voided=False, open_complications=reopened)
     ruled = _record(scope, roll, restored, RulingKind.UNDO, None)
     ruled = _settle(scope, ruled, Cause.UNDO, roll.points, -owed)
-    if character and ruled.condition:
+    if character:
         check_room(character, len(conditions.of(tx, character.id, roll.game_id)))
     return ruled
 
@@ -96,9 +96,9 @@ def _settle(scope: Scope, ruled: Ruled, cause: Cause, points: int, willpower: in
         ruled,
         game=game and ledgers.move_bank(tx, game, replace(entry, amount=points)),
         points=points,
-        payer=payer,
+        payer=None if roll.npc or (payer and payer.npc) else payer,
         willpower=payer.willpower - before.willpower if payer and before else 0,
-        condition=price,
+        condition=None if roll.npc else price,
         condition_stays=stays,
     )
 
@@ -140,9 +140,10 @@ def bring_in_complication(scope: Scope, which: str | None, text: str) -> Ruled:
 
 
 @reads
-def shown_by(scope: Scope, message_id: int) -> list[Roll]:
+def shown_by(scope: Scope, message_id: int) -> list[SeenRoll]:
     """The rolls on a message, if the actor may correct them."""
-    return _unvoided(_checked(scope, roll_lookup.on_message(scope, message_id)))
+    found = _unvoided(_checked(scope, roll_lookup.on_message(scope, message_id)))
+    return list(map(visibility.on_its_card, found))
 
 
 def _record(scope: Scope, before: Roll, after: Roll, kind: RulingKind, text: str | None) -> Ruled:
@@ -153,6 +154,7 @@ def _record(scope: Scope, before: Roll, after: Roll, kind: RulingKind, text: str
         rulings.add(scope.tx, Ruling(before.id, scope.actor.stamp, kind, text)),
         visibility.roll_as_seen(scope, before, private=before.secret),
         visibility.roll_as_seen(scope, after, private=before.secret),
+        before.secret,
         text,
     )
 
@@ -170,7 +172,7 @@ def _target(scope: Scope, which: str | None, *, with_complications: bool = False
 
 
 def _latest_in_scene(scope: Scope, with_complications: bool) -> list[Roll]:
-    game_id, channel_id = scope.own_game_here().id, scope.actor.channel_id
+    game_id, channel_id = rights.game_run_here(scope).id, scope.actor.channel_id
     here = Search(
         game_id=game_id,
         channel_ids=[channel_id],
@@ -186,12 +188,7 @@ def _latest_in_scene(scope: Scope, with_complications: bool) -> list[Roll]:
 
 
 def _checked(scope: Scope, found: Sequence[Roll]) -> list[Roll]:
-    """Rights come from the rolls' own game, wherever the command was typed."""
-    game = scope.game_by_id(found[0].game_id) if found else None
-    if game is None or (found[0].secret and not scope.runs(game.id)):
-        raise Refusal("Tenfold found no such roll in a game that you run.", Command("log"))
-    if not scope.runs(game.id):
-        raise not_storyteller(game)
+    game = rights.check_may_rule_on(scope, found[0] if found else None)
     if game.ended_at:
         raise Refusal(f"{game.name} has ended, and its records stay as they are.")
     return list(found)

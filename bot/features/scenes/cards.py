@@ -3,15 +3,15 @@
 from bot.features.closing.cards import what_lapsed
 from bot.features.history.cards import event_told
 from bot.features.scenes.play import Recap
+from bot.request.visibility import SeenRoll
 from bot.ui import phrases
 from bot.ui.markup import aside, clip, dotted, escape, heading
 from bot.ui.model import Card, Footnote
 from rules.text import counted
 from storage.queries.events import Event
-from storage.records import Roll
 
 
-def _moment(item: Roll | Event) -> str:
+def _moment(item: SeenRoll | Event) -> str:
     if isinstance(item, Event):
         return f"- {event_told(item)}"
     used = item.used_opening

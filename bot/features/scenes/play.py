@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from bot.features.closing.play import Lapsed, close_in_game
 from bot.features.history.play import position_of
+from bot.request import rights, visibility
 from bot.request.context import Context
 from bot.request.scope import Scope
+from bot.request.visibility import SeenRoll
 from storage.queries import events, rolls, scenes
 from storage.queries.events import Event, EventKind, EventSearch
 from storage.queries.roll_search import Search
 from storage.queries.scenes import Points, Scene
-from storage.records import Closed, Game, Roll
+from storage.records import Closed, Game
 
 MOMENTS_SHOWN = 12
 
@@ -19,7 +21,7 @@ MOMENTS_SHOWN = 12
 @dataclass(frozen=True)
 class Recap:
     game: Game
-    moments: Sequence[Roll | Event]
+    moments: Sequence[SeenRoll | Event]
     """The latest, oldest first."""
     all_moments: int
     rolls: int
@@ -32,7 +34,7 @@ async def end(context: Context) -> Recap:
     """The recap is read afterwards, since a long scene must not keep the writer waiting."""
 
     def end(scope: Scope) -> tuple[Game, Scene, Lapsed]:
-        game = scope.own_game_here()
+        game = rights.game_run_here(scope)
         lapsed = close_in_game(scope, game.id, Closed.SCENE, [scope.actor.channel_id])
         return game, scenes.end(scope.tx, game.id, scope.actor.stamp), lapsed
 
@@ -57,8 +59,8 @@ def _recap(scope: Scope, game: Game, scene: Scene, lapsed: Lapsed) -> Recap:
         kinds=[kind for kind in EventKind if kind is not EventKind.CALL],
         voided_too=False,
     )
-    moments: list[Roll | Event] = [
-        *rolls.latest(tx, public, MOMENTS_SHOWN),
+    moments: list[SeenRoll | Event] = [
+        *map(visibility.on_its_card, rolls.latest(tx, public, MOMENTS_SHOWN)),
         *events.latest(tx, told, MOMENTS_SHOWN),
     ]
     roll_count = rolls.count(tx, public)

@@ -8,7 +8,6 @@ from rules import System
 from rules.dice import FACES
 from rules.fairness import FEWEST_DICE, chance_of_spread
 from rules.text import counted
-from storage.records import Character
 
 
 def verdict(chance: float | None) -> str:
@@ -65,5 +64,4 @@ def card(tally: Tally) -> Card:
         )
     )
     alt = f"Bar charts of the faces rolled against a fair die, and of outcomes. {sentence}"
-    is_npc = isinstance(tally.subject, Character) and tally.subject.npc
-    return Card(lines, private=is_npc, chart=Chart(alt, panels))
+    return Card(lines, private=tally.private, chart=Chart(alt, panels))

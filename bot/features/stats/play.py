@@ -21,6 +21,7 @@ SCENES_SHOWN = 5
 class Tally:
     subject: Character | Game | None
     """None for the actor's own rolls."""
+    private: bool
     rolls: int = 0
     voided: int = 0
     faces: Counter[int] = field(default_factory=Counter)
@@ -41,7 +42,7 @@ async def tally(context: Context, name: str | None) -> Tally:
 def _tally(scope: Scope, name: str | None) -> Tally:
     tx = scope.tx
     character = character_lookup.named(scope, name, Reach.SEEN) if name else None
-    result = Tally(character or scope.game)
+    result = Tally(character or scope.game, bool(character and character.npc))
     search = replace(
         visibility.known_rolls(scope),
         character_id=character.id if character else None,

@@ -7,13 +7,14 @@ from bot.features.rolls.cards import roll_card
 from bot.features.rolls.play import Rolled
 from bot.features.rolls.views import RollView
 from bot.features.sheets.play import SheetChange
+from bot.request.visibility import SeenRoll
 from bot.ui import notices, paging, phrases
 from bot.ui.markup import clip, dotted, escape, heading
 from bot.ui.model import Card, Footnote, Line, Menu, Option, Reply, Tone
 from bot.ui.phrases import talent_in_full
 from bot.ui.presses import Press
 from rules import Opening
-from storage.records import Character, Roll
+from storage.records import Character
 
 
 def on_sheet(character: Character) -> Card:
@@ -45,19 +46,17 @@ def _effect(opening: Opening) -> str:
     return opening.text or opening.talent.effect
 
 
-def chooser(views: Sequence[RollView], number: int = 0) -> Card:
+def chooser(offered: Sequence[tuple[SeenRoll, Sequence[Opening]]], number: int = 0) -> Card:
     """First which roll, if there are several, and then which of its Talents."""
-    if len(views) > 1:
-        rolls = [
-            Option(phrases.roll_label(v.roll), Press.TALENT_PAGE.id(v.roll.id, 0)) for v in views
-        ]
+    if len(offered) > 1:
+        rolls = [Option(phrases.roll_label(r), Press.TALENT_PAGE.id(r.id, 0)) for r, _ in offered]
         return notices.choice("Which roll do you use a Talent on?", Menu("Choose a roll", rolls))
-    roll = views[0].roll
-    lines = [f"{phrases.opening(o)}\n{escape(_effect(o))}" for o in roll.openings]
+    [(roll, openings)] = offered
+    lines = [f"{phrases.opening(o)}\n{escape(_effect(o))}" for o in openings]
     page = paging.page_of(lines, number, 1600, partial(Press.TALENT_PAGE.id, roll.id))
     options = [
         Option(o.talent.name, Press.TALENT_CHOICE.id(roll.id, n), clip(_effect(o), 100))
-        for n, o in enumerate(roll.openings, 1)
+        for n, o in enumerate(openings, 1)
     ]
     return Card(
         [
@@ -72,8 +71,8 @@ def chooser(views: Sequence[RollView], number: int = 0) -> Card:
     )
 
 
-def used(roll: Roll, on_card: Sequence[RollView], *, from_its_card: bool) -> Reply:
-    opening = roll.used_opening
+def used(view: RollView, on_card: Sequence[RollView], *, from_its_card: bool) -> Reply:
+    roll, opening = view.roll, view.roll.used_opening
     assert opening is not None
     lines: list[Line] = [
         f"**{phrases.roller(roll)}** uses a Talent",
@@ -88,7 +87,7 @@ def used(roll: Roll, on_card: Sequence[RollView], *, from_its_card: bool) -> Rep
             )
         ),
     ]
-    said = Card(lines, Tone.GREAT, private=roll.secret)
-    if from_its_card or roll.secret:
+    said = Card(lines, Tone.GREAT, private=view.private)
+    if from_its_card or view.private:
         return Reply([said], update=roll_card(Rolled(on_card)))
     return notices.settled(f"You used {escape(opening.talent.name)}.", said)

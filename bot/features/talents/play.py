@@ -2,51 +2,52 @@
 
 from dataclasses import replace
 
+from bot.features.closing.still_open import offers_talent, why_closed
 from bot.features.rolls import views
 from bot.features.rolls.views import RollView
-from bot.request import rights, roll_lookup
+from bot.request import rights, roll_lookup, visibility
 from bot.request.context import reads, writes
-from bot.request.rights import who_acts_for
 from bot.request.scope import Scope
-from rules import Refusal
+from bot.request.visibility import SeenRoll
+from rules import Opening, Refusal
 from storage.queries import rolls
 from storage.records import Roll
 
 
 @reads
-def on_offer(scope: Scope, roll_id: int, *, whole_card: bool) -> list[RollView]:
+def on_offer(
+    scope: Scope, roll_id: int, *, whole_card: bool
+) -> list[tuple[SeenRoll, list[Opening]]]:
     """The rolls whose Talent is still to be chosen: this one, or all those on its card."""
     roll = _own_roll(scope, roll_id)
-    found = views.of_card(scope, roll) if whole_card else [views.of_roll(scope, roll)]
-    if offered := [view for view in found if view.offers_talent]:
-        return offered
-    raise _too_late(next((view for view in found if view.roll.openings), found[0]))
+    found = rolls.on_card_with(scope.tx, roll) if whole_card else [roll]
+    if offered := list(filter(offers_talent, found)):
+        return [(visibility.on_its_card(each), each.openings) for each in offered]
+    raise _too_late(next((each for each in found if each.openings), found[0]))
 
 
 @writes
-def use(scope: Scope, roll_id: int, number: int) -> tuple[Roll, list[RollView]]:
+def use(scope: Scope, roll_id: int, number: int) -> tuple[RollView, list[RollView]]:
     """Use the `number`th of a roll's Talents, from 1. Returns the roll, and those on its card."""
     roll = _own_roll(scope, roll_id)
-    view = views.of_roll(scope, roll)
-    if not view.offers_talent or not 1 <= number <= len(roll.openings):
-        raise _too_late(view)
+    if not offers_talent(roll) or not 1 <= number <= len(roll.openings):
+        raise _too_late(roll)
     roll = rolls.save(scope.tx, replace(roll, talent_used=roll.openings[number - 1].talent.name))
     scope.mark_roll(roll)
-    return roll, views.of_card(scope, roll)
+    return views.of_roll(scope, roll), views.of_card(scope, roll)
 
 
 def _own_roll(scope: Scope, roll_id: int) -> Roll:
     roll = roll_lookup.by_id(scope, roll_id)
     if roll is None:
         raise Refusal("That roll is no longer stored, so no Talent can be used on it.")
-    if not rights.acts_for(scope, roll):
-        raise Refusal(f"Only {who_acts_for(roll)} can use a Talent on this roll.")
+    rights.check_acts_for(scope, roll, "use a Talent on this roll")
     return roll
 
 
-def _too_late(view: RollView) -> Refusal:
-    if view.barred:
-        return Refusal(f"No Talent can be used on this roll any more. {view.barred}")
-    if view.roll.talent_used:
-        return Refusal(f"A roll takes one Talent, and this one has used {view.roll.talent_used}.")
+def _too_late(roll: Roll) -> Refusal:
+    if why := why_closed(roll):
+        return Refusal(f"No Talent can be used on this roll any more. {why}")
+    if roll.talent_used:
+        return Refusal(f"A roll takes one Talent, and this one has used {roll.talent_used}.")
     return Refusal("This roll does not make that Talent available.")

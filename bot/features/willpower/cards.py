@@ -32,5 +32,4 @@ def changed(result: Changes) -> Reply:
         f"Reason: {escape(result.reason)}" if result.reason else None,
         arrival_remark(result.arrival),
     ]
-    private = any(change.character.npc for change in result.changes)
-    return Reply([Card(lines, private=private), *arrival_notes(result.arrival)])
+    return Reply([Card(lines, private=result.private), *arrival_notes(result.arrival)])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.features.roster.play import Arrival, arrive
-from bot.request import character_lookup, visibility
+from bot.request import character_lookup, rights, visibility
 from bot.request.character_lookup import Reach
 from bot.request.context import reads, writes
 from bot.request.refusals import check_amount
@@ -33,6 +33,7 @@ class Changes:
     changes: Sequence[Change]
     """One for each character that was covered, even if it was full already."""
     reason: str | None
+    private: bool
     arrival: Arrival | None = None
 
 
@@ -66,7 +67,7 @@ def spend(scope: Scope, name: str | None, amount: int, reason: str | None) -> Ch
         )
         events.add(scope.tx, spent)
     change = Change(ledgers.move_willpower(scope.tx, character, entry), -amount)
-    return Changes([change], reason, arrival)
+    return Changes([change], reason, character.npc, arrival)
 
 
 @writes
@@ -83,17 +84,17 @@ def restore(scope: Scope, name: str | None, amount: int | None, reason: str | No
     if not any(change.amount for change in changes):
         names = ", ".join(change.character.name for change in changes)
         raise Refusal(f"There is nothing to restore. Willpower is already full for {names}.")
-    return Changes(changes, reason)
+    return Changes(changes, reason, changes[0].character.npc)
 
 
 def _to_restore(scope: Scope, name: str | None) -> list[Character]:
-    if name is None and scope.storyteller and not scope.active:
+    if name is None and rights.plays_anyone(scope) and not scope.active:
         raise Refusal(
             "Say whose Willpower to restore.", Command("willpower restore", f"character:{EVERYONE}")
         )
     if key(name or "") != EVERYONE:
         return [_tracked(scope, name)]
-    players = character_lookup.roster(scope, scope.own_game_here().id)
+    players = character_lookup.roster(scope, rights.game_run_here(scope).id)
     if tracked := [character for character in players if character.max_willpower]:
         return tracked
     raise Refusal(
