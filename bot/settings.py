@@ -1,6 +1,5 @@
 """Settings, from the environment or else a `.env` file in the working folder."""
 
-import codecs
 import io
 import os
 import re
@@ -10,6 +9,8 @@ from pathlib import Path
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
+
+from bot.formats.text import NotText, decode
 
 DEFAULT_RATE_LIMIT = 30
 _FILE = Path(".env")
@@ -63,16 +64,13 @@ def _read(file: Path) -> dict[str, str | None]:
     if not file.is_file():
         return {}
     try:
-        raw = file.read_bytes()
-        # Windows PowerShell's `>` writes UTF-16.
-        is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = raw.decode("utf-16" if is_wide else "utf-8-sig")
+        text = decode(file.read_bytes())
     except OSError as error:
         raise StartError(
             f"{file} cannot be read ({error.strerror}). Check its permissions"
         ) from None
-    except UnicodeError:
-        raise StartError(f"{file} is not UTF-8. Save it again in that encoding") from None
+    except NotText as kind:
+        raise StartError(f"{file} is {kind}. Save it again as plain text, in UTF-8") from None
     return dotenv_values(stream=io.StringIO(text.replace("\u00a0", " ")), interpolate=False)
 
 

@@ -1,7 +1,7 @@
 """Records as JSON objects. Discord's ids are strings, which JavaScript cannot round off."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -162,7 +162,7 @@ def roll(roll: Roll) -> Document:
     }
 
 
-def call(call: Call, helpers: Sequence[Helper]) -> Document:
+def call(call: Call, helpers: Iterable[Helper]) -> Document:
     return {
         "id": call.id,
         "game_id": call.game_id,

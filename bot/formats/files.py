@@ -51,7 +51,7 @@ class File:
             raise _unwritable(error) from error
 
 
-def json_file(name: str, head: Document, **lists: Iterable[Document]) -> File:
+def json_file(name: str, head: Document, **lists: Iterable[object]) -> File:
     """One object: the fields of `head`, then each list with one item a line."""
     file = File(name)
     file.write(json.dumps(head, ensure_ascii=False, indent=2).removesuffix("\n}"))

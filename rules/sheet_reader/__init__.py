@@ -12,8 +12,7 @@ Text passes through these modules in turn:
 - `reader` and `names` decide what each entry is, and `findings` keeps the result.
 """
 
-from rules.sheet_reader.files import decode, encoding_of
 from rules.sheet_reader.reader import LONGEST_TEXT, read_sheet
 from rules.sheet_reader.reading import Guess, Reading, Skipped
 
-__all__ = ["LONGEST_TEXT", "Guess", "Reading", "Skipped", "decode", "encoding_of", "read_sheet"]
+__all__ = ["LONGEST_TEXT", "Guess", "Reading", "Skipped", "read_sheet"]

@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from storage.engine.transaction import Clause, Tx
 from storage.records import Game
-from storage.schema import bank_entries, characters, games, willpower_entries
+from storage.schema import characters, games, metadata
 
 NO_SERVER = 0
 _LONGEST_IMPORT = 3600
@@ -35,6 +35,7 @@ def discard_abandoned(tx: Tx, now: int) -> None:
 
 def _discard(tx: Tx, which: Clause) -> None:
     for game_id in tx.values(select(games.c.id).where(games.c.server_id == NO_SERVER, which)):
-        for table in (bank_entries, willpower_entries, characters):  # Conditions go with these
-            tx.delete(table, table.c.game_id == game_id)
+        for table in reversed(metadata.sorted_tables):
+            if "game_id" in table.c and table.c.game_id.references(games.c.id):
+                tx.delete(table, table.c.game_id == game_id)
         tx.delete(games, games.c.id == game_id)

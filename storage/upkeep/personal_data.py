@@ -9,29 +9,27 @@ from dataclasses import replace
 
 from sqlalchemy import Table, or_, select
 
-from storage import codec, schema
+from storage import schema
 from storage.columns import user_columns
 from storage.engine.transaction import AnyRow, Clause, Tx
 from storage.queries import characters
-from storage.records import Stamp
 from storage.upkeep import sweeps
 
+__all__ = ["Table", "about", "boards_showing", "forget", "rows"]
 
-def about(table: Table, user_id: int) -> Clause:
-    """The rows of a table that hold their id, or that belong to one of their characters."""
+
+def about(table: Table, user_id: int, *, with_characters: bool = False) -> Clause:
+    """The rows that hold their id, and if asked, those that belong to one of their characters."""
     clauses: list[Clause] = [column == user_id for column in user_columns(table)]
-    if table in (schema.willpower_entries, schema.conditions):
+    if with_characters:
         owned = select(schema.characters.c.id).where(schema.characters.c.user_id == user_id)
         clauses.append(table.c.character_id.in_(owned.correlate(None)))
     return or_(*clauses)
 
 
-def rows_about(tx: Tx, table: Table, user_id: int) -> Iterator[AnyRow]:
-    return tx.stream(select(table).where(about(table, user_id)).order_by(*table.primary_key))
-
-
-def scene_ends_by(tx: Tx, user_id: int) -> Iterator[Stamp]:
-    return map(codec.load_stamp, rows_about(tx, schema.scenes, user_id))
+def rows(table: Table, tx: Tx, where: Clause) -> Iterator[AnyRow]:
+    """For a table whose rows are not loaded as records."""
+    return tx.stream(select(table).where(where).order_by(*table.primary_key))
 
 
 def boards_showing(tx: Tx, user_id: int) -> list[tuple[int, int]]:

@@ -2,13 +2,13 @@
 
 import json
 
+import msgspec
 from hypothesis import find, given, settings
 from hypothesis import strategies as st
 
-from bot.formats import reading
+from bot.formats import models, reading
 from bot.formats.documents import _sheet
-from bot.formats.fields import Fields
-from bot.formats.reading import sheet_from
+from bot.formats.sheets import sheet_from
 from rules import Pool, Refusal, Sheet, Term, limits
 from tests.bot.features.data.test_imports import zipped
 from tests.paths import FIXTURES
@@ -64,6 +64,11 @@ def read(reader, data):
         return None
 
 
+def whole_game(data):
+    file = reading.game_file(data)
+    return file.name, file.rules, file.bank, file.characters, reading.conditions_in(file)
+
+
 WHOLE = json.dumps(EXPORT).encode()
 games = forged(EXPORT) | damaged(WHOLE) | damaged(zipped(**{"a.json": WHOLE}))
 
@@ -71,12 +76,13 @@ games = forged(EXPORT) | damaged(WHOLE) | damaged(zipped(**{"a.json": WHOLE}))
 @settings(max_examples=600)
 @given(games)
 def test_a_game(data):
-    if game := read(reading.game_file, data):
-        assert 0 < len(game.name) <= limits.NAME
-        for character in game.characters:
+    if game := read(whole_game, data):
+        name, _, _, characters, conditions = game
+        assert 0 < len(name) <= limits.NAME
+        for character, held in zip(characters, conditions, strict=True):
             assert 0 <= character.willpower.current <= character.sheet.max_willpower
             assert all(0 <= rating <= 5 for rating in character.sheet.traits.values())
-            assert all(abs(each.dice or 0) <= 5 for each in character.conditions)
+            assert all(abs(each.dice or 0) <= 5 for each in held)
 
 
 @settings(max_examples=300)
@@ -87,8 +93,8 @@ def test_a_character(data):
 
 
 def test_the_forgeries_include_some_that_are_accepted_with_a_change():
-    whole = reading.game_file(WHOLE)
-    assert find(forged(EXPORT), lambda data: read(reading.game_file, data) not in (None, whole))
+    whole = whole_game(WHOLE)
+    assert find(forged(EXPORT), lambda data: read(whole_game, data) not in (None, whole))
 
 
 names = st.sampled_from(["Dexterity", "Wits", "Falconry", "Sleight-of-Hand", "Lost Art"])
@@ -101,4 +107,4 @@ terms = st.builds(Term, st.none(), names, reasons, st.sampled_from([1, -1])) | s
 @given(st.lists(terms, min_size=1, max_size=limits.POOL_TERMS))
 def test_any_saved_pool_comes_back_even_if_its_sheet_has_lost_a_trait(saved):
     sheet = Sheet({"Dexterity": 3, "Sleight-of-Hand": 1}, (), {"attack2": Pool(tuple(saved))})
-    assert sheet_from(Fields(_sheet(sheet), "a character")) == sheet
+    assert sheet_from(msgspec.convert({"name": "Tam", **_sheet(sheet)}, models.Character)) == sheet

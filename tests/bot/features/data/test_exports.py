@@ -64,7 +64,7 @@ async def test_a_game_exports_whole(played):
     ]
     assert data["calls"][0]["helpers"] == [{"user_id": str(played.ann.id), "name": "=ANN()"}]
 
-    manual = (ROOT / "docs" / "data.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "file-formats.md").read_text(encoding="utf-8")
     objects = [data, data["game"], *(v[0] for v in data.values() if v and isinstance(v, list))]
     fields = {field for each in objects if isinstance(each, dict) for field in each}
     assert fields - set(re.findall(r"`(\w+)`", manual)) == set()

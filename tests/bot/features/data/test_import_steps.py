@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from bot.features.data import imports
+from bot.features.data import imports, staging
 from bot.features.games.coverage import Where
 from bot.features.games.play import start
 from bot.request.services import Services
@@ -18,8 +18,8 @@ from storage.upkeep.check import find_faults
 from tests.contexts import CO, SAM, context
 from tests.databases import contents
 
-CHARACTERS = 2 * imports.CHARACTERS_AT_ONCE + 1
-WRITES = 5  # the game, three steps of characters, and the start
+CHARACTERS = 2 * staging.AT_ONCE + 1
+WRITES = 8  # the game, three steps of characters, three of Conditions, and the start
 SHEET = {"willpower": 1, "traits": {"Composure": 1, "Resolve": 1}}
 FILE = json.dumps(
     {

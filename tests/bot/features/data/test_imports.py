@@ -149,9 +149,9 @@ FORGED = {
     "1 to 20": changed(["game", "rules", "pool_cap"], "500"),
     "a whole number": changed(["game", "bank"], 1.5),
     "1,000,000": changed(["game", "bank"], 10**30),
-    "20 levels": lambda _: b'{"rolls":' + b"[" * 100_000,
-    "far longer": lambda _: b'{"rolls":"' + b"x" * 2**20 + b'"}',
-    "far more than": lambda _: b'{"game":[' + b"0," * 500_000 + b"0]}",
+    "nested far more deeply": lambda _: b'{"rolls":' + b"[" * 100_000,
+    "far longer": changed(["game", "name"], "x" * 2**20),
+    "far more than": lambda _: b'{"format":[' + b"0," * 500_000 + b"0]}",
     "over 50 MB": lambda _: zipped(**{"game.json": b" " * (50 * 2**20 + 1)}),
     "damaged": lambda document: zipped(**{"game.json": json.dumps(document)})[:-30],
 }

@@ -6,6 +6,7 @@ import re
 import pytest
 from sqlalchemy import BigInteger, Text
 
+from bot.features.data.stored import STORED
 from storage.columns import typed_by, user_columns
 from storage.schema import metadata
 from tests.databases import contents
@@ -20,14 +21,6 @@ IMPERSONAL = {
     *"games.name conditions.name conditions.traits".split(),  # these belong to the table
     *"memos.name memos.value sweeps.details".split(),  # a sweep lasts only until it is done
 }
-EXPORTED_AS = {
-    "storytellers": ["storyteller_of"],
-    "characters": ["characters", "characters_held_by_games"],
-    "helpers": ["help"],
-    "bank_entries": ["bank_ledger"],
-    "willpower_entries": ["willpower_ledger"],
-    "scenes": ["scene_ends"],
-}
 USERS = [column for table in metadata.sorted_tables for column in user_columns(table)]
 
 
@@ -40,6 +33,13 @@ def test_every_column_that_could_be_personal_is_accounted_for():
         and not (column.info or column.foreign_keys or {column.name, str(column)} & IMPERSONAL)
     ]
     assert unexplained == []
+
+
+def test_every_table_that_belongs_to_a_game_is_declared_for_its_export():
+    in_games = {table.name for table in metadata.sorted_tables if "game_id" in table.c}
+    exported = {each.table.name for each in STORED if each.of_game}
+    # A board is only a message, and which character is active is its player's business.
+    assert in_games - exported == {"boards", "active_characters"}
 
 
 @pytest.fixture
@@ -98,7 +98,7 @@ async def test_her_export_has_every_row_and_every_word(game, ann):
     exported = json.loads(text)
     for table in {user.table for user in USERS}:
         hers = [row for row in stored[table.name] if ann.id in row.values()]
-        lists = [exported[name] for name in EXPORTED_AS.get(table.name, [table.name])]
+        lists = [exported[each.name] for each in STORED if each.table is table and each.of_user]
         assert sum(map(len, lists)) >= len(hers) > 0, table.name
     words = set(re.findall(r"ANN ?\w+", str(stored)))
     assert [word for word in words if word not in text] == []

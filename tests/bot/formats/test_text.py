@@ -5,8 +5,10 @@ import zipfile
 
 import pytest
 
+from bot.formats.reading import character_file
+from bot.formats.text import decode
 from rules import Refusal
-from rules.sheet_reader import decode, encoding_of, read_sheet
+from rules.sheet_reader import read_sheet
 
 TEXT = "Name: Zoë\r\nStrength ••\r\nÉpée 1\r\n"
 WIDE = ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
@@ -21,11 +23,10 @@ def archive(member):
 
 @pytest.mark.parametrize("mark", ["", "\ufeff"])
 @pytest.mark.parametrize("codec", ["utf-8", *WIDE])
-@pytest.mark.parametrize("text", [TEXT, "Фехтование 2\nСтрельба 3", "剣道 4"])
+@pytest.mark.parametrize("text", [TEXT, "Фехтование 2\nСтрельба 3", "剣道 4\n弓道 2\n水泳 1\n"])
 def test_unicode_with_or_without_a_byte_order_mark(text, codec, mark):
     data = (mark + text).encode(codec)
     assert decode(data) == text
-    assert data.decode(encoding_of(data[:64])) == text
 
 
 def test_windows_1252():
@@ -33,11 +34,12 @@ def test_windows_1252():
 
 
 def test_an_empty_file():
-    assert (decode(b""), encoding_of(b"")) == ("", "utf-8-sig")
+    assert decode(b"") == ""
 
 
 def test_a_stray_control_code_does_not_make_a_file_binary():
-    assert read_sheet(decode(b"Strength\0 2\nWits 3\n\x1a")).traits == {"Strength": 2, "Wits": 3}
+    data = b"Name: Tam Orley\nAttributes\nStrength\0 2\nWits 3\n\x1a"
+    assert read_sheet(decode(data)).traits == {"Strength": 2, "Wits": 3}
 
 
 @pytest.mark.parametrize(
@@ -56,7 +58,7 @@ def test_a_stray_control_code_does_not_make_a_file_binary():
 )
 def test_a_file_that_is_not_text_is_named(data, kind):
     with pytest.raises(Refusal, match=kind):
-        decode(data)
+        character_file(data)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,205 @@
+"""Each stored thing, and how it is exported, imported and forgotten."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from bot.features.data import own_parts, staging
+from bot.formats import documents
+from bot.formats.reading import GameFile
+from storage import codec, schema
+from storage.engine.transaction import Clause, Tx
+from storage.queries import (
+    calls,
+    characters,
+    conditions,
+    drafts,
+    events,
+    games,
+    ledgers,
+    offers,
+    places,
+    rolls,
+    rulings,
+    scenes,
+)
+from storage.queries.ledgers import Cause, Entry
+from storage.records import Call, Game, Helper, Stamp
+from storage.upkeep.personal_data import Table, about, rows
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Stored(Generic[T]):
+    """One list in the exports."""
+
+    name: str
+    table: Table
+    """Its `user_id` and `typed` columns say which rows are a user's, and what is forgotten."""
+    document: Callable[[T], object]
+
+    of_game: Callable[[Tx, int], Iterable[T]] | None = None
+    """Its records in the game with this id, if a game's export has it."""
+    is_history: bool = False
+    """Whether `history:False` leaves it out."""
+    opening: Callable[[Tx, Game, Stamp], Iterable[T]] = lambda tx, game, stamp: ()
+    """What then stands in for it, so that a balance still equals the sum of its ledger."""
+    imported: Callable[[GameFile], list[staging.Step]] | None = None
+    """Checks its part of a file, and gives the steps that store it."""
+
+    of_user: Callable[[Tx, Clause], Iterable[T]] | None = None
+    """Its records that a clause on `table` selects, if a user's export has it."""
+    with_characters: bool = False
+    """Whether a user also gets the rows that others wrote about their characters."""
+    own_part: Callable[[T, int], T | None] = lambda record, user_id: record
+    """What the user with this id gets of a record, if anything."""
+
+    def for_game(self, tx: Tx, game: Game) -> Iterator[object]:
+        if self.of_game:
+            yield from map(self.document, self.of_game(tx, game.id))
+
+    def without_history(self, tx: Tx, game: Game, now: int) -> Iterator[object]:
+        if self.is_history:
+            return map(self.document, self.opening(tx, game, Stamp(None, 0, now)))
+        return self.for_game(tx, game)
+
+    def for_user(self, tx: Tx, user_id: int) -> Iterator[object]:
+        theirs = about(self.table, user_id, with_characters=self.with_characters)
+        for record in self.of_user(tx, theirs) if self.of_user else ():
+            if (own := self.own_part(record, user_id)) is not None:
+                yield self.document(own)
+
+
+def _games_run(tx: Tx, where: Clause) -> Iterator[Game]:
+    newest_first = reversed(list(rows(schema.storytellers, tx, where)))
+    return filter(None, (games.get(tx, row.game_id) for row in newest_first))
+
+
+def _calls_and_helpers(tx: Tx, game_id: int) -> Iterator[tuple[Call, Iterable[Helper]]]:
+    return ((call, calls.helpers_of(tx, call.id)) for call in calls.in_game(tx, game_id))
+
+
+def _willpower_ledger(tx: Tx, game_id: int) -> Iterator[Entry]:
+    """What a character did in other games counts towards its balance, as amounts alone."""
+    for entry in ledgers.willpower_around(tx, game_id):
+        yield entry if entry.game_id == game_id else own_parts.amount_alone(entry)
+
+
+def _opening_willpower(tx: Tx, game: Game, stamp: Stamp) -> Iterator[Entry]:
+    for each in characters.in_games(tx, [game.id]):
+        entry = Entry(game.id, stamp, each.willpower, Cause.OPENING)
+        yield replace(entry, character_id=each.id, character_name=each.name)
+
+
+ROLLS = Stored(
+    "rolls",
+    schema.rolls,
+    documents.roll,
+    of_game=rolls.in_game,
+    is_history=True,
+    of_user=rolls.every,
+    own_part=own_parts.of_roll,
+)
+
+# Files are written and imported in this order, so a thing follows those that it refers to.
+STORED: tuple[Stored[Any], ...] = (
+    Stored("storytellers", schema.storytellers, str, of_game=games.storytellers_of),
+    Stored("storyteller_of", schema.storytellers, documents.game, of_user=_games_run),
+    Stored("places", schema.places, documents.place, of_game=places.of_game),
+    Stored(
+        "characters",
+        schema.characters,
+        documents.character,
+        of_game=lambda tx, game_id: characters.in_games(tx, [game_id]),
+        imported=staging.character_steps,
+        of_user=characters.where,
+        own_part=lambda character, user_id: character if character.user_id == user_id else None,
+    ),
+    Stored(
+        "characters_held_by_games",
+        schema.characters,
+        lambda character: {"id": character.id, "game_id": character.game_id},
+        of_user=lambda tx, where: (c for c in characters.where(tx, where) if not c.user_id),
+    ),
+    Stored(
+        "active_characters",
+        schema.active_characters,
+        documents.choice,
+        of_user=partial(rows, schema.active_characters),
+    ),
+    Stored(
+        "help",
+        schema.helpers,
+        lambda row: {"call_id": row.call_id, "name": row.name},
+        of_user=partial(rows, schema.helpers),
+    ),
+    Stored("offers", schema.offers, documents.offer, of_user=offers.every),
+    Stored("drafts", schema.drafts, documents.draft, of_user=drafts.every),
+    Stored(
+        "conditions",
+        schema.conditions,
+        documents.condition,
+        of_game=conditions.in_game,
+        imported=staging.condition_steps,
+        of_user=conditions.where,
+        with_characters=True,
+        own_part=own_parts.of_condition,
+    ),
+    Stored("dismissed", schema.dismissals, int, of_game=characters.dismissed_from),
+    ROLLS,
+    Stored(
+        "rulings",
+        schema.rulings,
+        documents.ruling,
+        of_game=rulings.in_game,
+        is_history=True,
+        of_user=rulings.every,
+    ),
+    Stored(
+        "calls",
+        schema.calls,
+        lambda helped: documents.call(*helped),
+        of_game=_calls_and_helpers,
+        is_history=True,
+        of_user=lambda tx, where: ((call, ()) for call in calls.every(tx, where)),
+        own_part=lambda helped, user_id: (own_parts.of_call(helped[0], user_id), ()),
+    ),
+    Stored(
+        "events",
+        schema.events,
+        documents.event,
+        of_game=events.in_game,
+        is_history=True,
+        of_user=events.every,
+    ),
+    Stored(
+        "scene_ends",
+        schema.scenes,
+        documents.stamp,
+        of_game=scenes.endings,
+        is_history=True,
+        of_user=lambda tx, where: map(codec.load_stamp, rows(schema.scenes, tx, where)),
+    ),
+    Stored(
+        "bank_ledger",
+        schema.bank_entries,
+        documents.entry,
+        of_game=ledgers.bank_of,
+        is_history=True,
+        opening=lambda tx, game, stamp: [Entry(game.id, stamp, game.bank, Cause.OPENING)],
+        of_user=lambda tx, where: ledgers.every(tx, schema.bank_entries, where),
+    ),
+    Stored(
+        "willpower_ledger",
+        schema.willpower_entries,
+        documents.entry,
+        of_game=_willpower_ledger,
+        is_history=True,
+        opening=_opening_willpower,
+        of_user=lambda tx, where: ledgers.every(tx, schema.willpower_entries, where),
+        with_characters=True,
+        own_part=own_parts.of_entry,
+    ),
+)

@@ -1,0 +1,68 @@
+"""What an import takes from an export. Fields that are not named here are passed over."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from bot.formats.json_input import Text
+from rules import limits
+
+
+class Kind(Struct):
+    format: Any = None
+
+
+class Version(Struct):
+    version: int
+
+
+class Talent(Struct):
+    name: Text
+    tier: Text
+    effect: Text
+    text: Text | None = None
+    prefers: Text = ""
+    triple: Text | None = None
+    four: Text | None = None
+
+
+class Character(Struct):
+    name: Text
+    npc: bool = False
+    traits: dict[Text, int] = {}
+    talents: list[Talent] = []
+    saved_pools: dict[Text, Text] = {}
+
+
+class CharacterExport(Struct):
+    character: Character
+
+
+class GameCharacter(Character, kw_only=True):
+    id: int | None = None
+    user_id: Text = ""
+    willpower: int
+    willpower_shortfall: int = 0
+
+
+class Game(Struct):
+    name: Text
+    bank: int
+    rules: dict[Text, Text] = {}
+
+
+class GameExport(Struct):
+    game: Game
+    characters: list[GameCharacter] = []
+
+
+class Condition(Struct):
+    character_id: int
+    name: Text
+    dice: int | None = None
+    traits: Annotated[list[Text], Meta(max_length=2 * limits.TRAITS)] = []
+    note: Text | None = None
+
+
+class Conditions(Struct):
+    conditions: list[Condition] = []
