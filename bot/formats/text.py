@@ -34,9 +34,9 @@ def decode(data: bytes) -> str:
         if re.match(signature, data, re.DOTALL):
             raise NotText(kind)
     # The default threshold takes a sheet full of dots and rules for noise.
-    match = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
-    ).best()
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    # Accents are never valid UTF-8 by chance, though the library may rank them second.
+    match = next((m for m in found if m.encoding == "utf_8" and m.multi_byte_usage), found.best())
     if match is None:
         raise NotText("a binary file")
     return str(match).rstrip("\0\x1a")  # padding, and the end-of-file mark of old editors

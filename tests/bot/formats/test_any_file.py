@@ -37,7 +37,7 @@ FILES = {
     "far more than a game": lambda: b"{" + b'"a":0,' * 10**6 + b'"b":0}',
     "far more than a game or": lambda: game(characters=[{}] * 500_000),
     "far longer": lambda: game(game={"bank": 0, "name": "a" + "\u0301\u0316" * 50_000}),
-    "nested far more deeply": lambda: HEAD + b"[" * 600 + b"]" * 600 + b"}",
+    "nested far more deeply": lambda: HEAD + b"[" * 100_000 + b"]" * 100_000 + b"}",
     "“characters #1” has no “willpower”": lambda: game(characters=[{"name": "A"}]),
     "each of “game › rules” must be text": lambda: game(game={"rules": {"pool_cap": 8}}),
     "the export has no “game”": lambda: game(game=None),

@@ -1,12 +1,16 @@
 """Sheets saved as files, by any editor or spreadsheet."""
 
 import io
+import re
 import zipfile
+from contextlib import suppress
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bot.formats.reading import character_file
-from bot.formats.text import decode
+from bot.formats.text import NotText, decode
 from rules import Refusal
 from rules.sheet_reader import read_sheet
 
@@ -31,6 +35,17 @@ def test_unicode_with_or_without_a_byte_order_mark(text, codec, mark):
 
 def test_windows_1252():
     assert decode(TEXT.encode("cp1252")) == TEXT
+
+
+def test_utf_8_with_many_accents_is_not_taken_for_windows_1252():
+    text = "Trait,Rating\nStrength\0,2\nWits,3\nÉpée,1\nComposure,2\n"
+    assert decode(text.encode()) == text
+
+
+@given(st.binary(max_size=60))
+def test_any_bytes_are_decoded_or_refused(data):
+    with suppress(NotText):
+        assert not re.search(r"[\ud800-\udfff]", decode(data))  # a database would reject one
 
 
 def test_an_empty_file():
