@@ -1,6 +1,8 @@
+import shutil
 from contextlib import aclosing
 
 import pytest
+import pytest_asyncio
 from hypothesis import settings
 
 pytest.register_assert_rewrite("tests.driver", "tests.loopback")
@@ -12,23 +14,39 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-@pytest.fixture
-async def database_url():
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def template(tmp_path_factory):
+    """A database that is migrated once in each run, for tests to copy: its address and folder."""
+    folder = tmp_path_factory.mktemp("template")
     async with databases.scratch_url() as url:
+        async with aclosing(databases.connect(url, folder)) as database:
+            await migrate(database)
+        yield url, folder
+
+
+@pytest.fixture
+async def database_url(template):
+    async with databases.scratch_url(template[0]) as url:
         yield url
 
 
 @pytest.fixture
-async def database(database_url, tmp_path):
-    async with aclosing(databases.connect(database_url, tmp_path)) as opened:
-        await migrate(opened)
+def connect(template, database_url, tmp_path):
+    """Opens this test's own copy of the template."""
+    shutil.copytree(template[1], tmp_path, dirs_exist_ok=True)
+    return lambda: databases.connect(database_url, tmp_path)
+
+
+@pytest.fixture
+async def database(connect):
+    async with aclosing(connect()) as opened:
         yield opened
 
 
 @pytest.fixture
-async def world(database_url, tmp_path):
+async def world(connect):
     """A server with the bot on it, and nothing set up."""
-    async with driver.World.open(lambda: databases.connect(database_url, tmp_path)) as opened:
+    async with driver.World.open(connect) as opened:
         yield opened
 
 

@@ -20,14 +20,18 @@ sqlite_only = pytest.mark.skipif(bool(POSTGRES), reason="about the SQLite file")
 
 
 @asynccontextmanager
-async def scratch_url():
-    """The address of a new, empty PostgreSQL database, or None when testing SQLite."""
+async def scratch_url(template=None):
+    """The address of a new PostgreSQL database, or None when testing SQLite.
+
+    It is empty, or a copy of the one whose address is given.
+    """
     if not POSTGRES:
         yield None
         return
     name = f"tenfold_test_{secrets.token_hex(6)}"
     admin = await asyncpg.connect(POSTGRES)
-    await admin.execute(f"CREATE DATABASE {name}")
+    source = make_url(template).database if template else "template1"
+    await admin.execute(f"CREATE DATABASE {name} TEMPLATE {source}")
     try:
         yield make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
     finally:

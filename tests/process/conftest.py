@@ -16,6 +16,13 @@ async def discord():
 
 
 @pytest.fixture
+async def database_url():
+    """Empty, as at a first start."""
+    async with databases.scratch_url() as url:
+        yield url
+
+
+@pytest.fixture
 async def host(tmp_path, database_url, discord):
     async with aclosing(Host(tmp_path, database_url)) as opened:
         yield opened

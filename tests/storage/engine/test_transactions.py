@@ -188,7 +188,7 @@ async def test_two_connections_may_open_a_new_file_at_once(tmp_path):
 
 async def test_writers_give_up_on_a_lock_that_stays(database, database_url, tmp_path, monkeypatch):
     for module in ("sqlite", "postgres"):
-        monkeypatch.setattr(f"storage.{module}.PATIENCE", 1)
+        monkeypatch.setattr(f"storage.engine.{module}.PATIENCE", 1)
     async with aclosing(connect(database_url, tmp_path)) as other:
         async with locked(database_url, tmp_path):
             results = await asyncio.gather(*(note(other, n) for n in "abc"), return_exceptions=True)
