@@ -1,9 +1,5 @@
 """What can go wrong in storage. No message here holds anything that a user typed."""
 
-import sqlite3
-
-from sqlalchemy.exc import SQLAlchemyError
-
 
 class StorageError(Exception):
     """The database cannot do what was asked. The message is one line for the host."""
@@ -12,8 +8,6 @@ class StorageError(Exception):
 class AlreadyHandled(Exception):
     """This interaction has been delivered before, and has had its effect."""
 
-
-DATABASE_ERRORS = (SQLAlchemyError, sqlite3.Error, OSError)
 
 DAMAGED = "the database file is damaged. Put a backup in its place with `tenfold restore FILE`"
 _UNWRITABLE = "the database cannot be written. Check the owner and permissions of TENFOLD_DATA"
@@ -26,11 +20,7 @@ _CAUSES = {
     "SQLITE_READONLY": _UNWRITABLE,
     "SQLITE_CANTOPEN": _UNWRITABLE,
     # PostgreSQL's SQLSTATE codes
-    "28000": "PostgreSQL does not know that user. Check TENFOLD_DATABASE_URL",
-    "28P01": "PostgreSQL refused the password. Check TENFOLD_DATABASE_URL",
-    "3D000": "PostgreSQL has no such database. Create it, or check TENFOLD_DATABASE_URL",
     "42501": "the PostgreSQL user lacks a privilege. Make it the database's owner",
-    "42704": "PostgreSQL does not know a setting. Check `options` in TENFOLD_DATABASE_URL",
     "53100": "PostgreSQL's disk is full. Free some space",
     "55P03": "another program holds a lock in PostgreSQL. End its transaction",
 }
@@ -43,9 +33,10 @@ def explain(error: BaseException) -> StorageError:
     for known, words in _CAUSES.items():
         if code.startswith(known):
             return StorageError(words)
-    if isinstance(cause, OSError):
+    # psycopg's error for a lost connection has no code, and is not an OSError.
+    if isinstance(cause, OSError) or (type(cause).__name__ == "OperationalError" and not code):
+        reason = getattr(cause, "strerror", None) or type(cause).__name__
         return StorageError(
-            f"the database cannot be reached ({cause.strerror or type(cause).__name__}). "
-            "Check TENFOLD_DATA or TENFOLD_DATABASE_URL"
+            f"the database cannot be reached ({reason}). Check TENFOLD_DATA or TENFOLD_DATABASE_URL"
         )
     return StorageError(f"the database failed with {type(cause).__name__} {code}".strip())

@@ -1,11 +1,12 @@
 """Scratch databases: SQLite files, or PostgreSQL when TENFOLD_TEST_POSTGRES names a server."""
 
+import asyncio
 import os
 import secrets
 from contextlib import asynccontextmanager
 
 import aiosqlite
-import asyncpg
+import psycopg
 import pytest
 from sqlalchemy import make_url, select
 
@@ -29,14 +30,13 @@ async def scratch_url(template=None):
         yield None
         return
     name = f"tenfold_test_{secrets.token_hex(6)}"
-    admin = await asyncpg.connect(POSTGRES)
     source = make_url(template).database if template else "template1"
-    await admin.execute(f"CREATE DATABASE {name} TEMPLATE {source}")
-    try:
-        yield make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
-    finally:
-        await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
-        await admin.close()
+    with psycopg.connect(POSTGRES, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE {source}")
+        try:
+            yield make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def connect(url, folder):
@@ -72,12 +72,9 @@ async def put_back(database, rows):
 async def locked(url, folder):
     """Hold the write lock from outside, as another program might."""
     if url:
-        other = await asyncpg.connect(url)
-        try:
-            await other.execute("SELECT pg_advisory_lock(0)")
+        with psycopg.connect(url, autocommit=True) as other:
+            await asyncio.to_thread(other.execute, "SELECT pg_advisory_lock(0)")
             yield
-        finally:
-            await other.close()
     else:
         async with aiosqlite.connect(folder / "tenfold.db", timeout=10) as other:
             await other.execute("BEGIN IMMEDIATE")

@@ -1,104 +1,101 @@
 """PostgreSQL, which several processes can share: one advisory lock for each Discord server."""
 
-import logging
-import ssl
-from functools import partial
-from importlib.util import find_spec
-from typing import Any
+import asyncio
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
-from sqlalchemy import text
+from sqlalchemy import create_engine
 
-from storage.engine import postgres_address
 from storage.engine.database import PATIENCE, Database, T, Work
 from storage.engine.transaction import Tx
 from storage.errors import StorageError
 
-log = logging.getLogger(__name__)
+CONNECTIONS = 20
 
 # Lock 0 stands for all servers. Each write shares it, so whoever holds it alone excludes them all.
-_LOCK_ONE = text("SELECT pg_advisory_xact_lock_shared(0), pg_advisory_xact_lock(:server_id)")
-_LOCK_ALL = text("SELECT pg_advisory_xact_lock(0)")
+_LOCK_ONE = "SELECT pg_advisory_xact_lock_shared(0), pg_advisory_xact_lock({:d})"
+_LOCK_ALL = "SELECT pg_advisory_xact_lock(0)"
 
 
 class Postgres(Database):
-    """The database on a server. Its work runs on the event loop, which each statement frees."""
+    """The database on a server. Connections open when they are first needed."""
 
     def __init__(self, url: str) -> None:
-        if find_spec("asyncpg") is None:
-            raise StorageError('PostgreSQL needs an extra. Install Tenfold again as ".[postgres]"')
-        # Imported here, because it brings SQLAlchemy's ORM: memory that a SQLite host can keep.
-        from sqlalchemy.ext.asyncio import create_async_engine
+        try:
+            import psycopg
 
-        address = postgres_address.parse(url)
-        if address.wants_channel_binding:
-            log.info("In place of channel binding, PostgreSQL's certificate and name are verified")
-        self._engine = create_async_engine(
-            "postgresql+asyncpg://",
-            async_creator=partial(_connect, address),
+            from storage.engine.postgres_address import Address
+        except ImportError:
+            raise StorageError(
+                'PostgreSQL needs an extra. Install Tenfold again as ".[postgres]"'
+            ) from None
+        super().__init__(psycopg.Error)
+        self._engine = create_engine(
+            "postgresql+psycopg://",
+            creator=Address(url).connect,
+            isolation_level="AUTOCOMMIT",  # transactions begin and end here, in so many words
             hide_parameters=True,
-            pool_size=10,
-            pool_pre_ping=True,  # a restart of the server then costs no one a roll
+            pool_size=CONNECTIONS,
+            pool_use_lifo=True,
+            use_native_hstore=False,
         )
-        self._snapshots = self._engine.execution_options(isolation_level="REPEATABLE READ")
+        self._threads = ThreadPoolExecutor(CONNECTIONS, "postgres")
+        self._running: set[Tx] = set()
+        self._closed = False
+
+    def _lock_for(self, server_id: int | None) -> int | None:
+        return server_id
 
     async def _read(self, work: Work[T]) -> T:
-        async with self._snapshots.connect() as connection:
-            return await connection.run_sync(lambda plain: work(Tx(plain)))
+        begin = f"BEGIN ISOLATION LEVEL REPEATABLE READ; SET LOCAL lock_timeout = '{PATIENCE}s'"
+        return await self._run(begin, work)
 
-    async def _write(self, server_id: int | None, work: Work[T], patient: bool = False) -> T:
-        async with self._engine.begin() as connection:
-            if patient:
-                await connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
-            lock = _LOCK_ALL if server_id is None else _LOCK_ONE
-            await connection.execute(lock, {"server_id": server_id})
-            return await connection.run_sync(lambda plain: work(Tx(plain)))
+    async def _write(self, lock: int | None, work: Work[None]) -> None:
+        take_lock = _LOCK_ALL if lock is None else _LOCK_ONE.format(lock)
+        await self._run(f"BEGIN; SET LOCAL lock_timeout = '{PATIENCE}s'; {take_lock}", work)
 
     async def _alter(self, work: Work[T]) -> T:
         # Another process's migration may take minutes.
-        return await self._write(None, work, patient=True)
+        return await self._run(f"BEGIN; SET LOCAL lock_timeout = 0; {_LOCK_ALL}", work)
+
+    async def _run(self, begin: str, work: Work[T]) -> T:
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._threads, self._transact, begin, work)
+
+    def _transact(self, begin: str, work: Work[T], may_retry: bool = True) -> T:
+        with self._engine.connect() as connection:  # leaving it rolls back
+            tx, begun = Tx(connection), False
+            self._running.add(tx)
+            try:
+                if self._closed:
+                    raise StorageError("the database is closed")
+                tx.driver.execute(begin, prepare=False)
+                begun = True
+                result = work(tx)
+                tx.driver.commit()
+                return result
+            except self._errors:
+                if begun or not may_retry or not tx.driver.closed:
+                    raise
+            finally:
+                self._running.remove(tx)
+                if tx.driver.closed:
+                    connection.invalidate()
+        # The server has dropped its idle connections. Its restart should cost no one a roll.
+        self._engine.dispose()
+        return self._transact(begin, work, may_retry=False)
 
     async def aclose(self) -> None:
-        await self._engine.dispose()
-
-
-async def _connect(address: postgres_address.Address) -> Any:
-    import asyncpg  # type: ignore[import-untyped]
-
-    try:
-        connection = await asyncpg.connect(
-            address.dsn,
-            ssl=address.tls,
-            timeout=address.timeout,
-            server_settings={"lock_timeout": f"{PATIENCE}s"},
-        )
-    except ssl.SSLCertVerificationError as error:
-        raise StorageError(_unverified(address, error.verify_message.rstrip("."))) from error
-    except ConnectionError as error:
-        if "rejected SSL upgrade" not in str(error):  # asyncpg gives it no type or code
-            raise
-        raise StorageError(
-            "PostgreSQL offers no TLS, which sslmode or channel_binding in TENFOLD_DATABASE_URL "
-            "asks for. Turn it on at the server, or remove the option"
-        ) from error
-    except FileNotFoundError as error:
-        raise StorageError(
-            "a certificate or socket that TENFOLD_DATABASE_URL names does not exist. Check its path"
-        ) from error
-    except ValueError as error:  # its words may quote the address
-        raise StorageError(
-            "an option in TENFOLD_DATABASE_URL has a wrong value, or its sslmode verifies the "
-            "server and needs sslrootcert=system or sslrootcert=FILE"
-        ) from error
-    # asyncpg has no keepalive options, and no public way to its socket.
-    address.tune(connection._transport.get_extra_info("socket"))
-    return connection
-
-
-def _unverified(address: postgres_address.Address, reason: str) -> str:
-    words = (
-        f"PostgreSQL's certificate could not be verified ({reason}). Add sslrootcert=FILE to "
-        "TENFOLD_DATABASE_URL, naming your provider's root certificate"
-    )
-    if address.wants_channel_binding:
-        words += ". Tenfold verifies it in place of channel_binding=require, which its driver lacks"
-    return words
+        if self._writing:
+            await asyncio.wait(self._writing.values(), timeout=PATIENCE)
+        self._closed = True
+        # An export may have minutes to go, or the server may hang, and a thread has no cancel.
+        for tx in self._running.copy():
+            with (
+                suppress(*self._errors),
+                socket.fromfd(tx.driver.fileno(), socket.AF_INET, socket.SOCK_STREAM) as line,
+            ):
+                line.shutdown(socket.SHUT_RDWR)
+        await asyncio.to_thread(self._threads.shutdown, cancel_futures=True)
+        self._engine.dispose()

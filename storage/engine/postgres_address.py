@@ -1,97 +1,90 @@
-"""Reading a PostgreSQL address as hosted databases hand it out, with libpq's options.
+"""Connecting to a PostgreSQL address as hosted databases hand it out. libpq reads its options."""
 
-asyncpg knows only some of those options, and would send the others to the server as settings.
-"""
-
+import os
 import re
-import socket
 import ssl
-import sys
 from contextlib import suppress
-from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import unquote
 
+import psycopg
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from storage.engine.database import PATIENCE
 from storage.errors import StorageError
 
-_TLS_DETAILS = {
-    "sslcert",
-    "sslkey",
-    "sslpassword",
-    "sslcrl",
-    "ssl_min_protocol_version",
-    "ssl_max_protocol_version",
-}
-_FOR_ASYNCPG = _TLS_DETAILS | {
-    *("host", "port", "dbname", "database", "user", "password", "passfile", "service"),
-    *("sslmode", "sslrootcert", "sslnegotiation", "target_session_attrs", "krbsrvname", "gsslib"),
-    *("application_name", "options", "search_path"),
-}
-# None of these protects anything, and asyncpg always speaks UTF-8.
-_IGNORED = {
-    "client_encoding",
-    "fallback_application_name",
-    "load_balance_hosts",
-    "sslcompression",
-    "sslsni",
-}
-_TCP_OPTIONS = {
-    "keepalives_idle": "TCP_KEEPALIVE" if sys.platform == "darwin" else "TCP_KEEPIDLE",
-    "keepalives_interval": "TCP_KEEPINTVL",
-    "keepalives_count": "TCP_KEEPCNT",
-    "tcp_user_timeout": "TCP_USER_TIMEOUT",
+# A failure to connect has no code, only libpq's words.
+_CAUSES = {
+    "password authentication failed|no password supplied": "PostgreSQL refused the password",
+    "role .* does not exist": "PostgreSQL does not know that user",
+    "database .* does not exist": "PostgreSQL has no such database",
+    "unrecognized configuration": "PostgreSQL does not know a setting in `options`",
+    "does not support SSL": "PostgreSQL offers no TLS, which sslmode or channel_binding asks for",
+    "certificate verify failed|does not match host name|root certificate file": (
+        "PostgreSQL's certificate could not be verified, as sslmode or channel_binding asks. "
+        "sslrootcert must be `system` or the file of your provider's root certificate"
+    ),
+    "invalid .*value|bad value": "an option has a wrong value",
 }
 
 
-@dataclass(frozen=True)
 class Address:
-    """An address, split into what asyncpg reads for itself and what Tenfold sees to."""
+    """TENFOLD_DATABASE_URL as libpq's options, with the spellings of other drivers translated."""
 
-    dsn: str = field(repr=False)
-    timeout: int
-    tls: ssl.SSLContext | None
-    """Given when the server is verified against the system's certificates."""
-    keepalives: bool
-    tcp_options: dict[str, int]
-    wants_channel_binding: bool
+    def __init__(self, text: str) -> None:
+        url = _url(text)
+        self.options = options = {name: each[-1] for name, each in url.normalized_query.items()}
+        if database := options.pop("database", None):
+            options.setdefault("dbname", database)
+        parts = url.translate_connect_args(username="user", database="dbname")
+        options.update({name: str(value) for name, value in parts.items()}, client_encoding="utf8")
+        if url.host:
+            options["host"] = unquote(url.host)  # a socket's folder
+        elif re.match(r"([^:]*|.*\]):\d+(,|$)", options.get("host", "")):  # host=a:1,b:2
+            listed = psycopg.conninfo.conninfo_to_dict(f"postgresql://{options['host']}")
+            options.update(host=str(listed["host"]), port=str(listed["port"]))
+        elif not ({"host", "hostaddr", "service"} & options.keys() or "PGHOST" in os.environ):
+            options["host"] = "/var/run/postgresql,/tmp,localhost"
+        if path := options.pop("search_path", None):
+            escaped = re.sub(r"([\\\s])", r"\\\1", path)
+            options["options"] = f"{options.get('options', '')} -c search_path={escaped}"
+        if options.get("connect_timeout", "0") == "0":
+            options["connect_timeout"] = str(PATIENCE)
+        if options.get("ssl") == "true":
+            del options["ssl"]
+            options.setdefault("sslmode", "require")
+        # A verified certificate proves who the server is, even behind a pooler that cannot bind.
+        if options.get("channel_binding") == "require":
+            options.update(channel_binding="prefer", sslmode="verify-full")
+            options.setdefault("sslrootcert", "system")
+        if options.get("sslrootcert") == "system":
+            options["sslmode"] = "verify-full"
+        known = {option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()}
+        if unknown := sorted(options.keys() - known):
+            raise StorageError(
+                f"Tenfold does not support the option {', '.join(unknown)} in "
+                "TENFOLD_DATABASE_URL. Check its spelling, or remove it"
+            )
 
-    def tune(self, connected: socket.socket) -> None:
-        """As in libpq, an option that this system or kind of socket lacks has no effect."""
-        with suppress(OSError):
-            connected.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, self.keepalives)
-        for name, value in self.tcp_options.items():
-            if value and hasattr(socket, name):
-                with suppress(OSError):
-                    connected.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
-
-
-def parse(text: str) -> Address:
-    url = _url(text)
-    options = {name: values[-1] for name, values in url.normalized_query.items()}
-    timeout = _number(options, "connect_timeout", 0) or PATIENCE
-    keepalives = bool(_number(options, "keepalives", 1))
-    tcp_options = {known: _number(options, name, 0) for name, known in _TCP_OPTIONS.items()}
-    _choice(options, "gssencmode", "disable", "prefer")
-    if _choice(options, "ssl", "true"):
-        options.setdefault("sslmode", "require")
-
-    # Channel binding proves who the server is, and asyncpg lacks it. A certificate proves it too.
-    binding = _choice(options, "channel_binding", "disable", "prefer", "require") == "require"
-    if binding:
-        options["sslmode"] = "verify-full"
-        options.setdefault("sslrootcert", "system")
-    tls = _system_tls(options) if options.get("sslrootcert") == "system" else None
-
-    if unknown := sorted(options.keys() - _FOR_ASYNCPG - _IGNORED):
-        raise StorageError(
-            f"Tenfold does not support the option {', '.join(unknown)} in TENFOLD_DATABASE_URL. "
-            "Check its spelling, or remove it"
-        )
-    passed_on = {name: value for name, value in options.items() if name in _FOR_ASYNCPG}
-    dsn = url.set(drivername="postgresql", query=passed_on).render_as_string(hide_password=False)
-    return Address(dsn, timeout, tls, keepalives, tcp_options, binding)
+    def connect(self) -> psycopg.Connection:
+        options: dict[str, Any] = self.options
+        try:
+            if options.get("sslrootcert") != "system" and "sslkey" not in options:
+                return psycopg.connect(**options)
+            with TemporaryDirectory() as folder:
+                return psycopg.connect(**options | _tls_files(options, Path(folder)))
+        except FileNotFoundError:
+            raise StorageError("the sslkey in TENFOLD_DATABASE_URL does not exist") from None
+        except psycopg.Error as error:
+            words = " ".join(str(error).split("Multiple connection attempts")[0].split())
+            found = (cause for known, cause in _CAUSES.items() if re.search(known, words))
+            cause = next(found, "the database cannot be reached")
+            for secret in filter(None, map(options.get, ("password", "sslpassword"))):
+                words = words.replace(secret, "***")
+            raise StorageError(f"{cause} ({words}). Check TENFOLD_DATABASE_URL") from None
 
 
 def _url(text: str) -> URL:
@@ -107,28 +100,16 @@ def _url(text: str) -> URL:
     )
 
 
-def _number(options: dict[str, str], name: str, default: int) -> int:
-    text = options.pop(name, str(default))
-    if not re.fullmatch(r"\d{1,9}", text):
-        raise StorageError(f"{name} in TENFOLD_DATABASE_URL must be a whole number")
-    return int(text)
-
-
-def _choice(options: dict[str, str], name: str, *supported: str) -> str | None:
-    value = options.pop(name, None)
-    if value is not None and value not in supported:
-        raise StorageError(f"{name} in TENFOLD_DATABASE_URL must be {' or '.join(supported)}")
-    return value
-
-
-def _system_tls(options: dict[str, str]) -> ssl.SSLContext:
-    # asyncpg would ignore these beside a ready-made context.
-    if details := sorted(options.keys() & _TLS_DETAILS):
-        raise StorageError(
-            f"{details[0]} in TENFOLD_DATABASE_URL needs the server's root certificate too. "
-            "Add sslrootcert=FILE"
-        )
-    del options["sslrootcert"]
-    context = ssl.create_default_context()
-    context.set_alpn_protocols(["postgresql"])  # for sslnegotiation=direct
-    return context
+def _tls_files(options: dict[str, str], folder: Path) -> dict[str, Any]:
+    """Files for libpq to read while it connects."""
+    contents = {}
+    if "sslkey" in options:  # libpq refuses a key that others can read, as Docker's secrets are
+        contents["sslkey"] = Path(options["sslkey"]).read_bytes()
+    if options.get("sslrootcert") == "system":
+        # Python knows where the system's store is, and the OpenSSL inside psycopg does not.
+        roots = ssl.create_default_context().get_ca_certs(binary_form=True)
+        contents["sslrootcert"] = "".join(map(ssl.DER_cert_to_PEM_cert, roots)).encode()
+    for name, content in contents.items():
+        (folder / name).touch(0o600)
+        (folder / name).write_bytes(content)
+    return {name: folder / name for name, content in contents.items() if content}

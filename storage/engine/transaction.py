@@ -1,12 +1,14 @@
 """What the query modules can do inside a transaction."""
 
 from collections import namedtuple
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, TypeAlias
+from functools import cache, lru_cache
+from typing import Any, TypeAlias, cast
 
 from sqlalchemy import (
+    URL,
+    ClauseElement,
     Column,
     ColumnElement,
     Connection,
@@ -18,6 +20,8 @@ from sqlalchemy import (
     func,
     select,
 )
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.sql.compiler import SQLCompiler
 
 AnyRow: TypeAlias = Row[*tuple[Any, ...]]
 Query: TypeAlias = Select[*tuple[Any, ...]]
@@ -25,12 +29,50 @@ Clause: TypeAlias = ColumnElement[bool]
 
 PAGE = 250
 
+# By position, because SQLite's driver gives up the interpreter's lock once for each named value.
+_PLACEHOLDERS = {"sqlite": "qmark", "postgresql": "format"}
+
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """A statement that is built once and run often. SQLite also compiles it only once."""
+    """A statement that is compiled once and run straight on the driver, several times quicker.
+
+    Values go in as they are, so a column may have no default or type that only SQLAlchemy knows.
+    A test holds the schema to that.
+    """
 
     statement: Executable
+
+
+@dataclass(frozen=True)
+class _Compiled:
+    sql: str
+    order: Sequence[str]
+    constants: dict[str, Any]
+    """The values that are a part of the statement itself."""
+    row: Callable[[Any], Any] | None
+    """None if it returns no rows."""
+    converters: list[tuple[int, Callable[[Any], Any]]]
+
+    def in_order(self, values: dict[str, Any]) -> list[Any]:
+        values = self.constants | values
+        return [values[name] for name in self.order]
+
+
+@lru_cache(maxsize=256)
+def _compile(database: str, prepared: Prepared, names: tuple[str, ...]) -> _Compiled:
+    dialect = URL.create(database).get_dialect()(paramstyle=_PLACEHOLDERS[database])  # type: ignore[call-arg]
+    statement = cast(ClauseElement, prepared.statement)
+    compiled = cast(SQLCompiler, statement.compile(dialect=dialect, column_keys=list(names)))
+    columns = getattr(statement, "exported_columns", {})
+    converters = [column.type.result_processor(dialect, None) for column in columns.values()]
+    return _Compiled(
+        str(compiled),
+        compiled.positiontup or (),
+        {name: value for name, value in compiled.params.items() if name not in names},
+        namedtuple("PreparedRow", columns.keys())._make if columns else None,  # type: ignore[attr-defined]
+        [(place, convert) for place, convert in enumerate(converters) if convert],
+    )
 
 
 @cache
@@ -61,12 +103,27 @@ class Tx:
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
+        self.driver: Any = connection.connection.driver_connection
+
+    def _compiled(self, prepared: Prepared, values: dict[str, Any]) -> _Compiled:
+        return _compile(self.connection.dialect.name, prepared, tuple(values))
 
     def rows(self, statement: Executable | Prepared, /, **values: Any) -> Sequence[AnyRow]:
-        if isinstance(statement, Prepared):
-            statement = statement.statement
-        result = self.connection.execute(statement, values)
-        return result.all() if result.returns_rows else []
+        if not isinstance(statement, Prepared):
+            result = self.connection.execute(statement, values)
+            return result.all() if result.returns_rows else []
+        compiled = self._compiled(statement, values)
+        try:
+            cursor = self.driver.execute(compiled.sql, compiled.in_order(values))
+        except self.driver.IntegrityError as error:  # a query module cannot import psycopg's
+            raise IntegrityError(compiled.sql, None, error) from error
+        if not compiled.row:
+            return []
+        rows = list(map(list, cursor.fetchall()))
+        for row in rows:
+            for place, convert in compiled.converters:
+                row[place] = convert(row[place])
+        return list(map(compiled.row, rows))
 
     def row(self, statement: Executable | Prepared, /, **values: Any) -> AnyRow | None:
         rows = self.rows(statement, **values)
@@ -126,4 +183,5 @@ class Tx:
     def run_for_each(self, prepared: Prepared, values: Sequence[dict[str, Any]]) -> None:
         """Run one statement with each set of values. They must all have the same names."""
         if values:
-            self.connection.execute(prepared.statement, values)
+            compiled = self._compiled(prepared, values[0])
+            self.driver.cursor().executemany(compiled.sql, map(compiled.in_order, values))

@@ -14,10 +14,13 @@ _SET_LAST_ID = text("SELECT setval(pg_get_serial_sequence(:name, 'id'), :last)")
 
 async def transfer(source: Sqlite, target: Postgres) -> int:
     """Copy every row or none, and return how many. Both must be at this release's schema."""
-    # Read on the event loop, beside the one transaction that writes: nothing else is running.
     engine = create_engine(URL.create("sqlite", database=str(source.path)), poolclass=NullPool)
-    with engine.connect() as old:
-        return await target.write(None, lambda new: _copy(Tx(old), new))
+
+    def copy(new: Tx) -> int:
+        with engine.connect() as old:
+            return _copy(Tx(old), new)
+
+    return await target.write(None, copy)
 
 
 def _copy(old: Tx, new: Tx) -> int:

@@ -17,7 +17,7 @@ from storage.queries import bot_state, characters, rolls
 from storage.queries.roll_search import Search
 from storage.records import Character
 from storage.upkeep import backups
-from tests.databases import connect, locked, sqlite_only
+from tests.databases import locked, needs_postgres, sqlite_only
 
 
 async def note(database, name, value="x", then=None):
@@ -89,7 +89,6 @@ async def test_commits_are_durable(database):
     assert [await database.write(1, pragma(name)) for name in names] == ["wal", 2, 1]
 
 
-@sqlite_only
 async def test_a_slow_disk_never_blocks_the_event_loop(database):
     def thread(_tx):
         return threading.current_thread()
@@ -118,7 +117,7 @@ async def test_constraints_back_up_the_code(database):
 
 
 def test_no_column_needs_sqlalchemy_to_fill_or_convert_it():
-    """A prepared statement hands its values straight to SQLite."""
+    """A prepared statement hands its values straight to the driver."""
     for table in schema.metadata.sorted_tables:
         for column in table.columns:
             assert (column.default, column.onupdate) == (None, None), column
@@ -186,10 +185,12 @@ async def test_two_connections_may_open_a_new_file_at_once(tmp_path):
         assert await asyncio.gather(*map(journal, pair)) == ["wal", "wal"]
 
 
-async def test_writers_give_up_on_a_lock_that_stays(database, database_url, tmp_path, monkeypatch):
+async def test_writers_give_up_on_a_lock_that_stays(
+    database, connect, database_url, tmp_path, monkeypatch
+):
     for module in ("sqlite", "postgres"):
         monkeypatch.setattr(f"storage.engine.{module}.PATIENCE", 1)
-    async with aclosing(connect(database_url, tmp_path)) as other:
+    async with aclosing(connect()) as other:
         async with locked(database_url, tmp_path):
             results = await asyncio.gather(*(note(other, n) for n in "abc"), return_exceptions=True)
         await note(other, "d")
@@ -206,3 +207,44 @@ async def test_closing_leaves_everything_in_the_one_file(database):
         other.execute("INSERT INTO memos (name, value) VALUES ('b', 'x')")
     await database.aclose()
     assert not database.path.with_name(database.path.name + "-wal").exists()
+
+
+@needs_postgres
+async def test_connections_that_the_server_drops_cost_no_one_a_write(database, connect):
+    await asyncio.gather(*(names(database) for _ in range(5)))
+    drop = text(
+        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
+        "WHERE datname = current_database() AND pid <> pg_backend_pid()"
+    )
+    async with aclosing(connect()) as other:
+        assert await other.read(lambda tx: tx.values(drop))
+    await note(database, "a")
+    assert await names(database) == ["a"]
+
+
+@needs_postgres
+async def test_a_write_whose_connection_breaks_is_not_tried_again(database):
+    tries = []
+
+    def write(tx):
+        tries.append(bot_state.remember(tx, "a", "x"))
+        tx.value(text("SELECT pg_terminate_backend(pg_backend_pid())"))
+
+    with pytest.raises(StorageError):
+        await database.write(1, write)
+    assert (len(tries), await names(database)) == (1, [])
+
+
+@needs_postgres
+async def test_closing_ends_a_long_read(database):
+    begun = threading.Event()
+
+    def read(tx):
+        begun.set()
+        tx.value(text("SELECT pg_sleep(600)"))
+
+    reading = asyncio.create_task(database.read(read))
+    await asyncio.to_thread(begun.wait)
+    await database.aclose()
+    with pytest.raises(StorageError, match="cannot be reached"):
+        await reading
