@@ -1,4 +1,4 @@
-import shutil
+import gc
 from contextlib import aclosing
 
 import pytest
@@ -7,6 +7,7 @@ from hypothesis import settings
 
 pytest.register_assert_rewrite("tests.driver", "tests.loopback")
 
+from storage.schema import interactions  # noqa: E402
 from storage.upkeep.migrate import migrate  # noqa: E402
 from tests import databases, driver  # noqa: E402
 
@@ -14,48 +15,73 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    # Looking through the imported modules for garbage would take a fifth of each table test.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def template(tmp_path_factory):
-    """A database that is migrated once in each run, for tests to copy: its address and folder."""
-    folder = tmp_path_factory.mktemp("template")
+    """A database for tests to copy. Each run makes it anew, so it follows the migrations."""
     async with databases.scratch_url() as url:
-        async with aclosing(databases.connect(url, folder)) as database:
+        made = databases.Scratch(url, tmp_path_factory.mktemp("template"))
+        async with aclosing(made.connect()) as database:
             await migrate(database)
-        yield url, folder
+        yield made
 
 
-@pytest.fixture
-async def database_url(template):
-    async with databases.scratch_url(template[0]) as url:
-        yield url
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def game_template(template, tmp_path_factory):
+    """What `game` starts with. Every world gives its server and people the same ids."""
+    async with template.copy(tmp_path_factory.mktemp("game")) as made:
+        async with driver.World.open(made.connect) as world:
+            await world.sam.type("game start", name="The Ford")
+            await _create_characters(world)
+            # The next world will use these interactions' ids again.
+            await world.database.write(None, lambda tx: tx.delete(interactions))
+        yield made
 
 
-@pytest.fixture
-def connect(template, database_url, tmp_path):
-    """Opens this test's own copy of the template."""
-    shutil.copytree(template[1], tmp_path, dirs_exist_ok=True)
-    return lambda: databases.connect(database_url, tmp_path)
-
-
-@pytest.fixture
-async def database(connect):
-    async with aclosing(connect()) as opened:
-        yield opened
-
-
-@pytest.fixture
-async def world(connect):
-    """A server with the bot on it, and nothing set up."""
-    async with driver.World.open(connect) as opened:
-        yield opened
-
-
-@pytest.fixture
-async def game(world):
-    """Sam runs The Ford. Ann plays Vera, and Bo plays Ilse."""
-    await world.sam.type("game start", name="The Ford")
+async def _create_characters(world):
     await world.ann.type("character create", name="Vera", traits=driver.VERA)
     await world.bo.type("character create", name="Ilse", traits="dex 2, composure 2, resolve 1")
+
+
+@pytest.fixture
+def original(request):
+    return request.getfixturevalue(
+        "game_template" if "game" in request.fixturenames else "template"
+    )
+
+
+@pytest.fixture
+async def scratch(original, tmp_path):
+    async with original.copy(tmp_path) as copy:
+        yield copy
+
+
+@pytest.fixture
+def database_url(scratch):
+    return scratch.url
+
+
+@pytest.fixture
+async def database(scratch):
+    async with aclosing(scratch.connect()) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def world(scratch):
+    """A server with the bot on it, and nothing set up."""
+    async with driver.World.open(scratch.connect) as opened:
+        yield opened
+
+
+@pytest.fixture
+def game(world):
+    """Sam runs The Ford. Ann plays Vera, and Bo plays Ilse. It comes from `game_template`."""
     return world
 
 
@@ -64,8 +90,7 @@ async def either_order(request, world):
     """As `game`, with the characters made after the game starts or before, and on its roster."""
     if request.param == "game first":
         await world.sam.type("game start", name="The Ford")
-    await world.ann.type("character create", name="Vera", traits=driver.VERA)
-    await world.bo.type("character create", name="Ilse", traits="dex 2, composure 2, resolve 1")
+    await _create_characters(world)
     if request.param == "characters first":
         await world.sam.type("game start", name="The Ford")
         for person in (world.ann, world.bo):

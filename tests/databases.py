@@ -3,7 +3,10 @@
 import asyncio
 import os
 import secrets
+import shutil
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
 
 import aiosqlite
 import psycopg
@@ -12,6 +15,7 @@ from sqlalchemy import make_url, select
 
 from storage.engine.postgres import Postgres
 from storage.engine.sqlite import Sqlite
+from storage.engine.transaction import Prepared
 from storage.schema import channels, interactions, memos, metadata
 
 POSTGRES = os.environ.get("TENFOLD_TEST_POSTGRES")
@@ -43,15 +47,35 @@ def connect(url, folder):
     return Postgres(url) if url else Sqlite(folder / "tenfold.db")
 
 
+@dataclass(frozen=True)
+class Scratch:
+    """A database that tests can open and copy: at this address, or else in this folder."""
+
+    url: str | None
+    folder: Path
+
+    def connect(self):
+        return connect(self.url, self.folder)
+
+    @asynccontextmanager
+    async def copy(self, folder):
+        shutil.copytree(self.folder, folder, dirs_exist_ok=True)
+        async with scratch_url(self.url) as url:
+            yield Scratch(url, folder)
+
+
+_NOTICEABLE = {
+    table.name: Prepared(select(table).order_by(*table.primary_key))
+    for table in metadata.sorted_tables
+    if table not in (channels, interactions, memos)
+}
+
+
 async def contents(database):
     """Every row that a table could notice."""
     return await database.read(
         lambda tx: {
-            table.name: [
-                row._asdict() for row in tx.rows(select(table).order_by(*table.primary_key))
-            ]
-            for table in metadata.sorted_tables
-            if table not in (channels, interactions, memos)
+            name: [row._asdict() for row in tx.rows(query)] for name, query in _NOTICEABLE.items()
         }
     )
 

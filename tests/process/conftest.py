@@ -16,10 +16,14 @@ async def discord():
 
 
 @pytest.fixture
-async def database_url():
-    """Empty, as at a first start."""
-    async with databases.scratch_url() as url:
-        yield url
+async def database_url(request, template, tmp_path):
+    """Empty, as at a first start, except that `bot` is spared the migrations."""
+    if "bot" in request.fixturenames:
+        async with template.copy(tmp_path / "data") as copy:
+            yield copy.url
+    else:
+        async with databases.scratch_url() as url:
+            yield url
 
 
 @pytest.fixture

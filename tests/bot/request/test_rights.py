@@ -5,14 +5,16 @@ The outsider is the Storyteller of another game on the same server.
 """
 
 import pytest
+import pytest_asyncio
 from discord.app_commands import Group
 
 from bot.features.commands import COMMANDS
 from bot.gateway import routing
 from bot.ui.presses import Press
 from storage import schema
+from storage.upkeep.check import find_faults
 from tests.databases import contents, put_back
-from tests.driver import is_refusal
+from tests.driver import World, is_refusal
 from tests.paths import FIXTURES
 
 PLAYER, OWNER, ST, OUTSIDER, MANAGER = ALL = ("player", "owner", "st", "outsider", "manager")
@@ -157,8 +159,18 @@ def _as_if_made_before_the_game(tx):
     tx.update(schema.bank_entries, roll_id=None)
 
 
-@pytest.fixture
-async def people(game):
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def game(game_template, tmp_path_factory):
+    """One world for all of these tests, since setting its scene costs more than a test does."""
+    async with (
+        game_template.copy(tmp_path_factory.mktemp("rights")) as scratch,
+        World.open(scratch.connect) as world,
+    ):
+        yield world
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def scene(game):
     sam, ann = game.sam, game.ann
     game.co, outsider = game.add_person("Co"), game.add_person("Tam")
     await outsider.at(game.add_channel("ashes")).type("game start", name="Ashes")
@@ -179,8 +191,22 @@ async def people(game):
     await sam.type("game board")
     await game.database.write(None, _as_if_made_before_the_game)
     await game.services.message_links.write()
+    game.side = game.add_thread("side")
     game.dice.then = lambda count: (2,) * count
     return dict(zip(ALL, (game.bo, ann, sam, outsider, game.manager), strict=True))
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def people(game, scene):
+    """Each role's person. The scene is put back after the test, even one that fails."""
+    original = await contents(game.database)
+    yield scene
+    faults = await find_faults(game.database)
+    await game.services.message_links.write()
+    await put_back(game.database, original)
+    game.errors.lines.clear()  # the step that logged them has failed already
+    game.env.raise_errors()
+    assert faults == []
 
 
 async def check(game, people, allowed, attempt):
@@ -195,13 +221,10 @@ async def check(game, people, allowed, attempt):
 
 
 @pytest.mark.parametrize("name", TYPED)
+@pytest.mark.asyncio(loop_scope="module")
 async def test_commands(game, people, name):
     (options, allowed), command = TYPED[name], name.split(" (")[0]
-    place = (
-        game.add_thread("side")
-        if command in ("game start", "game link", "game import")
-        else game.channel
-    )
+    place = game.side if command in ("game start", "game link", "game import") else game.channel
     for person in (options or {}).keys() & {"user", "player"}:
         options = options | {person: getattr(game, options[person])}
 
@@ -214,6 +237,7 @@ async def test_commands(game, people, name):
 
 
 @pytest.mark.parametrize("press", PRESSED)
+@pytest.mark.asyncio(loop_scope="module")
 async def test_buttons_and_forms(game, people, press):
     numbers, fields, allowed = PRESSED[press]
     form = (await game.ann.type("character edit")).result.modal
@@ -222,6 +246,7 @@ async def test_buttons_and_forms(game, people, press):
     await check(game, people, allowed, lambda who: who.press_id(game.card, custom_id, **fields))
 
 
+@pytest.mark.asyncio(loop_scope="module")
 async def test_rights_come_from_the_rolls_game_not_from_where_one_stands(game, people):
     ashes = game.server.channels["ashes"]
     await game.refused(people[OUTSIDER].at(ashes).type("fix void", roll="1"))

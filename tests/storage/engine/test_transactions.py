@@ -185,13 +185,11 @@ async def test_two_connections_may_open_a_new_file_at_once(tmp_path):
         assert await asyncio.gather(*map(journal, pair)) == ["wal", "wal"]
 
 
-async def test_writers_give_up_on_a_lock_that_stays(
-    database, connect, database_url, tmp_path, monkeypatch
-):
+async def test_writers_give_up_on_a_lock_that_stays(database, scratch, monkeypatch):
     for module in ("sqlite", "postgres"):
         monkeypatch.setattr(f"storage.engine.{module}.PATIENCE", 1)
-    async with aclosing(connect()) as other:
-        async with locked(database_url, tmp_path):
+    async with aclosing(scratch.connect()) as other:
+        async with locked(scratch.url, scratch.folder):
             results = await asyncio.gather(*(note(other, n) for n in "abc"), return_exceptions=True)
         await note(other, "d")
     assert [type(result) for result in results] == [StorageError] * 3
@@ -210,13 +208,13 @@ async def test_closing_leaves_everything_in_the_one_file(database):
 
 
 @needs_postgres
-async def test_connections_that_the_server_drops_cost_no_one_a_write(database, connect):
+async def test_connections_that_the_server_drops_cost_no_one_a_write(database, scratch):
     await asyncio.gather(*(names(database) for _ in range(5)))
     drop = text(
         "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
         "WHERE datname = current_database() AND pid <> pg_backend_pid()"
     )
-    async with aclosing(connect()) as other:
+    async with aclosing(scratch.connect()) as other:
         assert await other.read(lambda tx: tx.values(drop))
     await note(database, "a")
     assert await names(database) == ["a"]
