@@ -1,5 +1,5 @@
 # The checks of `make lint`, with the tools that it installs in .venv.
-# To run them before every commit: pre-commit install
+# To run them before every commit: .venv/bin/pre-commit install
 repos:
   - repo: local
     hooks:

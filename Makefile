@@ -1,7 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo run test test-postgres test-browser test-install lint bench screenshots odds migration
+# More workers than a small machine has cores, since the tests of a process spend much time waiting.
+PYTEST := $(BIN)/pytest -q -n 4 --dist worksteal
+
+# What can differ on PostgreSQL: the engine, locks, races, bulk data, and each command once.
+POSTGRES_TESTS := tests/storage tests/bot/campaigns tests/bot/request \
+	tests/bot/features/data tests/bot/features/history tests/bot/features/privacy \
+	$(addprefix tests/process/test_,doctor.py several_processes.py stopping.py storage_faults.py)
+
+.PHONY: demo run bytecode test test-postgres test-postgres-all test-browser test-install test-all
+.PHONY: lint bench screenshots odds migration
 
 demo: .venv/has-demo
 	$(BIN)/tenfold demo $(ARGS)
@@ -9,17 +18,26 @@ demo: .venv/has-demo
 run: .venv/has-postgres
 	$(BIN)/tenfold $(ARGS)
 
-test: .venv/has-dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
+# Tests start the bot some hundred times. Where Python saves no bytecode, each would compile it.
+bytecode: .venv/has-dev
+	@$(BIN)/python -m compileall -q bot migrations rules storage tests/loopback
 
-test-postgres: .venv/has-dev
-	tests/with-postgres.sh $(BIN)/pytest -q -n auto --maxprocesses 4 --ignore tests/rules $(ARGS)
+test: bytecode
+	$(PYTEST) $(ARGS)
 
-test-browser: .venv/has-dev
-	$(BIN)/pytest -q -m browser
+test-postgres: bytecode
+	tests/with-postgres.sh $(PYTEST) $(POSTGRES_TESTS) $(ARGS)
+
+test-postgres-all: bytecode
+	tests/with-postgres.sh $(PYTEST) --ignore tests/rules $(ARGS)
+
+test-browser: bytecode
+	$(BIN)/pytest -q -m browser $(ARGS)
 
 test-install: .venv/has-dev
-	$(BIN)/pytest -q -m install
+	$(BIN)/pytest -q -m install $(ARGS)
+
+test-all: lint test test-postgres-all test-browser test-install
 
 lint: .venv/has-dev
 	$(BIN)/ruff check

@@ -16,25 +16,35 @@ def run(*command, cwd):
     return done.stdout
 
 
-def test_with_pipx_and_then_from_the_folder_a_wheel_and_a_git_url(tmp_path, monkeypatch):
-    for name in ("HOME", "BIN_DIR", "MAN_DIR", "COMPLETION_DIR"):
-        monkeypatch.setenv(f"PIPX_{name}", str(tmp_path / name.lower()))
-    run(sys.executable, "-m", "venv", "shared", cwd=tmp_path)
-    shared, tenfold = tmp_path / "shared" / "bin", tmp_path / "bin_dir" / "tenfold"
-    run(shared / "pip", "install", "pipx", cwd=tmp_path)
-
-    # As the manual has it. The other routes reuse this environment, which saves installing twice.
-    run(shared / "pipx", "install", ".", "--pip-args=-c constraints.txt", cwd=ROOT)
-    bare = subprocess.run([tenfold, "demo"], cwd=tmp_path, capture_output=True, text=True)
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """Tenfold, installed as the manual has it. The other routes reuse its environment."""
+    home = tmp_path_factory.mktemp("pipx")
+    run(sys.executable, "-m", "venv", "shared", cwd=home)
+    shared = home / "shared" / "bin"
+    run(shared / "pip", "install", "pipx", cwd=home)
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("HOME", "BIN_DIR", "MAN_DIR", "COMPLETION_DIR"):
+            patch.setenv(f"PIPX_{name}", str(home / name.lower()))
+        run(shared / "pipx", "install", ".", "--pip-args=-c constraints.txt", cwd=ROOT)
+    tenfold = home / "bin_dir" / "tenfold"
+    bare = subprocess.run([tenfold, "demo"], cwd=home, capture_output=True, text=True)
     assert (bare.returncode, "tenfold[demo]" in bare.stderr) == (1, True)
+    return home
 
-    python = tmp_path / "home" / "venvs" / "tenfold" / "bin" / "python"
-    pip = (python, "-m", "pip")
-    run(*pip, "wheel", "--no-deps", ROOT, cwd=tmp_path)
-    [wheel] = tmp_path.glob("tenfold-*.whl")
-    for source in (f"{ROOT}[demo]", f"{wheel}[demo]", f"git+{ROOT.as_uri()}"):
-        run(*pip, "uninstall", "-y", "tenfold", cwd=tmp_path)
-        run(*pip, "install", "-c", ROOT / "constraints.txt", source, cwd=tmp_path)
-        assert "Pushed from Failure" in run(tenfold, "demo", "--no-serve", cwd=tmp_path)
-        count = "from bot import emojis; print(len(emojis.pictures()))"
-        assert run(python, "-I", "-c", count, cwd=tmp_path) == "26\n"
+
+@pytest.mark.parametrize("route", ["folder", "wheel", "git"])
+def test_with_pipx_and_then_from(home, route):
+    python = home / "home" / "venvs" / "tenfold" / "bin" / "python"
+    pip, source = (python, "-m", "pip"), ROOT
+    if route == "wheel":
+        run(*pip, "wheel", "--no-deps", ROOT, cwd=home)
+        [source] = home.glob("tenfold-*.whl")
+    wanted = f"tenfold[demo] @ git+{ROOT.as_uri()}" if route == "git" else f"{source}[demo]"
+    run(*pip, "uninstall", "-y", "tenfold", cwd=home)
+    run(*pip, "install", "-c", ROOT / "constraints.txt", wanted, cwd=home)
+    assert "Pushed from Failure" in run(
+        home / "bin_dir" / "tenfold", "demo", "--no-serve", cwd=home
+    )
+    count = "from bot import emojis; print(len(emojis.pictures()))"
+    assert run(python, "-I", "-c", count, cwd=home) == "26\n"

@@ -13,10 +13,7 @@ jobs:
     runs-on: ubuntu-latest
     # .ci/run installs Debian's packages. Ubuntu has Chromium only as a snap.
     container: python:3.11-bookworm
-    env:
-      # The checkout belongs to this user. Git, run as root, would otherwise refuse to clone it.
-      SUDO_UID: "1001"
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: .ci/run
