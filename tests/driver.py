@@ -37,9 +37,7 @@ class Seen:
         self.messages = [m for m in (result.response, *result.followups) if m]
         if result.deferred and pressed:  # acknowledged in silence, so the first is the old card
             self.messages = result.followups
-        self.first_buttons = (
-            {label: self.button_id(label) for label in self.buttons} if self.messages else {}
-        )
+        self.first_buttons = self._button_ids() if self.messages else {}
 
     def _text(self, private):
         shown = (m for m in self.messages if private in (None, m.ephemeral))
@@ -91,11 +89,13 @@ class Seen:
             for part in parts
         }
 
+    def _button_ids(self):
+        parts = (part for row in self.messages[0].components for part in row["components"])
+        # Backwards, so that the first of two buttons with one label is kept.
+        return {p["label"]: p.get("custom_id") for p in reversed(list(parts)) if "label" in p}
+
     def button_id(self, label):
-        rows = self.messages[0].message.components
-        return next(
-            b.custom_id for row in rows for b in row.children if getattr(b, "label", None) == label
-        )
+        return self._button_ids()[label]
 
 
 @dataclass(frozen=True)

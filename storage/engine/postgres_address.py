@@ -23,7 +23,8 @@ _CAUSES = {
     "database .* does not exist": "PostgreSQL has no such database",
     "unrecognized configuration": "PostgreSQL does not know a setting in `options`",
     "does not support SSL": "PostgreSQL offers no TLS, which sslmode or channel_binding asks for",
-    "certificate verify failed|does not match host name|root certificate file": (
+    "does not match host name": "PostgreSQL's certificate has a host name mismatch",
+    "certificate verify failed|root certificate file": (
         "PostgreSQL's certificate could not be verified, as sslmode or channel_binding asks. "
         "sslrootcert must be `system` or the file of your provider's root certificate"
     ),
@@ -56,6 +57,8 @@ class Address:
         if options.get("ssl") == "true":
             del options["ssl"]
             options.setdefault("sslmode", "require")
+        if "sslmode" in options:
+            options["sslmode"] = options["sslmode"].replace("_", "-")
         # A verified certificate proves who the server is, even behind a pooler that cannot bind.
         if options.get("channel_binding") == "require":
             options.update(channel_binding="prefer", sslmode="verify-full")
@@ -79,12 +82,16 @@ class Address:
         except FileNotFoundError:
             raise StorageError("the sslkey in TENFOLD_DATABASE_URL does not exist") from None
         except psycopg.Error as error:
-            words = " ".join(str(error).split("Multiple connection attempts")[0].split())
-            found = (cause for known, cause in _CAUSES.items() if re.search(known, words))
-            cause = next(found, "the database cannot be reached")
-            for secret in filter(None, map(options.get, ("password", "sslpassword"))):
-                words = words.replace(secret, "***")
-            raise StorageError(f"{cause} ({words}). Check TENFOLD_DATABASE_URL") from None
+            raise StorageError(_explain(str(error))) from None
+
+
+def _explain(failure: str) -> str:
+    words = " ".join(failure.split("Multiple connection attempts")[0].split())
+    found = (cause for known, cause in _CAUSES.items() if re.search(known, words))
+    cause = next(found, "the database cannot be reached")
+    # What libpq quotes comes from the address, where a slip can put a password in any option.
+    reason = re.sub(r"""["'].*["']""", "...", words.rpartition(" failed: ")[2])
+    return f"{cause} ({reason}). Check TENFOLD_DATABASE_URL"
 
 
 def _url(text: str) -> URL:

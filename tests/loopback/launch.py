@@ -4,13 +4,16 @@
 With LOOPBACK_SCHEME=https, requests use TLS.
 """
 
+import gc
 import os
 import sys
 
-import discord
-import yarl
+gc.disable()  # searching half-imported modules for garbage would take a third of a start
 
-from bot.service.tuning import tune_interpreter
+import discord  # noqa: E402
+import yarl  # noqa: E402
+
+from bot.service.tuning import tune_interpreter  # noqa: E402
 
 
 def bare():
@@ -30,8 +33,11 @@ if __name__ == "__main__":
     discord.http.Route.BASE = f"{scheme}://127.0.0.1:{port}/api"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/")
     if arguments == ["bare"]:
+        gc.enable()
         bare()
     else:
         from bot.cli import main
 
+        gc.freeze()
+        gc.enable()
         sys.exit(main(arguments))

@@ -71,6 +71,7 @@ def test_a_password_with_a_bare_at_sign_is_not_shown(password):
         ("postgresql://%2Fsockets?database=db", {"host": "/sockets", "dbname": "db"}),
         ("postgresql:///db?host=a:1,[::1]:2", {"host": "a,::1", "port": "1,2"}),
         ("postgresql:///db?host=a,b&port=1,2", {"host": "a,b", "port": "1,2"}),
+        ("postgresql://a/db?sslmode=verify_ca", {"sslmode": "verify-ca"}),
         ("postgresql://a/db?connect_timeout=0", {"connect_timeout": "10"}),
     ],
 )
@@ -119,7 +120,7 @@ async def test_a_trusted_certificate_for_another_host_is_refused(tmp_path, monke
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     async with behind_tls(context) as url:
         for root in ("system", certificate):
-            with pytest.raises(StorageError, match="does not match host"):
+            with pytest.raises(StorageError, match="mismatch"):
                 await ask(f"{url}?channel_binding=require&sslrootcert={root}")
 
 
@@ -129,9 +130,10 @@ async def test_a_trusted_certificate_for_another_host_is_refused(tmp_path, monke
     [
         ("channel_binding=require", "offers no TLS"),
         ("sslmode=sure", "wrong value.*sslmode"),
+        ("sslmode=require?password=HUSH", "wrong value"),
         ("channel_binding=requir", "wrong value.*channel_binding"),
         ("connect_timeout=soon", "wrong value.*connect_timeout"),
-        ("require_auth=scram-sha-256", "scram-sha-256"),
+        ("require_auth=scram-sha-256", "did not complete authentication"),
         ("gssencmode=require", "GSSAPI|gssencmode"),
         ("sslkey=nowhere.key", "does not exist"),
         ("options=-c%20no_such%3D1", "does not know a setting"),
@@ -149,7 +151,7 @@ async def test_a_missing_root_certificate_is_named_and_a_key_may_be_readable(tmp
     key = certificate.with_suffix(".key")
     key.chmod(0o644)
     async with behind_tls(context) as url:
-        with pytest.raises(StorageError, match=r"nowhere\.crt. does not exist"):
+        with pytest.raises(StorageError, match=r"root certificate file .* does not exist"):
             await ask(f"{url}?sslmode=verify-full&sslrootcert=nowhere.crt")
         assert await ask(f"{url}?sslmode=require&sslcert={certificate}&sslkey={key}") == 1
 
