@@ -24,7 +24,11 @@ _CAUSES = {
     "unrecognized configuration": "PostgreSQL does not know a setting in `options`",
     "does not support SSL": "PostgreSQL offers no TLS, which sslmode or channel_binding asks for",
     "does not match host name": "PostgreSQL's certificate has a host name mismatch",
-    "certificate verify failed|root certificate file": (
+    "root certificate file": (
+        "the root certificate file does not exist or cannot be read. "
+        "Name one with sslrootcert=FILE, or use sslrootcert=system"
+    ),
+    "certificate verify failed": (
         "PostgreSQL's certificate could not be verified, as sslmode or channel_binding asks. "
         "sslrootcert must be `system` or the file of your provider's root certificate"
     ),
@@ -87,10 +91,10 @@ class Address:
 
 def _explain(failure: str) -> str:
     words = " ".join(failure.split("Multiple connection attempts")[0].split())
-    found = (cause for known, cause in _CAUSES.items() if re.search(known, words))
+    found = (cause for known, cause in _CAUSES.items() if re.search(known, failure))
     cause = next(found, "the database cannot be reached")
     # What libpq quotes comes from the address, where a slip can put a password in any option.
-    reason = re.sub(r"""["'].*["']""", "...", words.rpartition(" failed: ")[2])
+    reason = re.sub(r"""["'].*""", "...", words.rpartition(" failed: ")[2])
     return f"{cause} ({reason}). Check TENFOLD_DATABASE_URL"
 
 
