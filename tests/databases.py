@@ -1,16 +1,21 @@
 """Scratch databases: SQLite files, or PostgreSQL when TENFOLD_TEST_POSTGRES names a server."""
 
+import asyncio
 import os
 import secrets
+import shutil
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
 
 import aiosqlite
-import asyncpg
+import psycopg
 import pytest
 from sqlalchemy import make_url, select
 
 from storage.engine.postgres import Postgres
 from storage.engine.sqlite import Sqlite
+from storage.engine.transaction import Prepared
 from storage.schema import channels, interactions, memos, metadata
 
 POSTGRES = os.environ.get("TENFOLD_TEST_POSTGRES")
@@ -20,34 +25,57 @@ sqlite_only = pytest.mark.skipif(bool(POSTGRES), reason="about the SQLite file")
 
 
 @asynccontextmanager
-async def scratch_url():
-    """The address of a new, empty PostgreSQL database, or None when testing SQLite."""
+async def scratch_url(template=None):
+    """The address of a new PostgreSQL database, or None when testing SQLite.
+
+    It is empty, or a copy of the one whose address is given.
+    """
     if not POSTGRES:
         yield None
         return
     name = f"tenfold_test_{secrets.token_hex(6)}"
-    admin = await asyncpg.connect(POSTGRES)
-    await admin.execute(f"CREATE DATABASE {name}")
-    try:
-        yield make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
-    finally:
-        await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
-        await admin.close()
+    source = make_url(template).database if template else "template1"
+    with psycopg.connect(POSTGRES, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE {source}")
+        try:
+            yield make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def connect(url, folder):
     return Postgres(url) if url else Sqlite(folder / "tenfold.db")
 
 
+@dataclass(frozen=True)
+class Scratch:
+    """A database that tests can open and copy: at this address, or else in this folder."""
+
+    url: str | None
+    folder: Path
+
+    def connect(self):
+        return connect(self.url, self.folder)
+
+    @asynccontextmanager
+    async def copy(self, folder):
+        shutil.copytree(self.folder, folder, dirs_exist_ok=True)
+        async with scratch_url(self.url) as url:
+            yield Scratch(url, folder)
+
+
+_NOTICEABLE = {
+    table.name: Prepared(select(table).order_by(*table.primary_key))
+    for table in metadata.sorted_tables
+    if table not in (channels, interactions, memos)
+}
+
+
 async def contents(database):
     """Every row that a table could notice."""
     return await database.read(
         lambda tx: {
-            table.name: [
-                row._asdict() for row in tx.rows(select(table).order_by(*table.primary_key))
-            ]
-            for table in metadata.sorted_tables
-            if table not in (channels, interactions, memos)
+            name: [row._asdict() for row in tx.rows(query)] for name, query in _NOTICEABLE.items()
         }
     )
 
@@ -68,12 +96,9 @@ async def put_back(database, rows):
 async def locked(url, folder):
     """Hold the write lock from outside, as another program might."""
     if url:
-        other = await asyncpg.connect(url)
-        try:
-            await other.execute("SELECT pg_advisory_lock(0)")
+        with psycopg.connect(url, autocommit=True) as other:
+            await asyncio.to_thread(other.execute, "SELECT pg_advisory_lock(0)")
             yield
-        finally:
-            await other.close()
     else:
         async with aiosqlite.connect(folder / "tenfold.db", timeout=10) as other:
             await other.execute("BEGIN IMMEDIATE")

@@ -16,6 +16,17 @@ async def discord():
 
 
 @pytest.fixture
+async def database_url(request, template, tmp_path):
+    """Empty, as at a first start, except that `bot` is spared the migrations."""
+    if "bot" in request.fixturenames:
+        async with template.copy(tmp_path / "data") as copy:
+            yield copy.url
+    else:
+        async with databases.scratch_url() as url:
+            yield url
+
+
+@pytest.fixture
 async def host(tmp_path, database_url, discord):
     async with aclosing(Host(tmp_path, database_url)) as opened:
         yield opened
