@@ -1,5 +1,6 @@
 """The plain values that several of storage's modules share."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
@@ -14,7 +15,6 @@ from rules import (
     System,
     Talent,
 )
-from abc import ABC, abstractmethod
 from rules.character import talents
 
 UNSAVED = 0  # the id of a record that has not been stored yet

@@ -8,9 +8,8 @@ from bot.features.data.stored import ROLLS, STORED
 from bot.features.games.play import chosen_game
 from bot.formats import documents, files
 from bot.formats.files import File
-from bot.request import character_lookup
+from bot.request import character_lookup, rights
 from bot.request.context import Context, reads
-from bot.request.refusals import not_storyteller
 from bot.request.scope import Scope
 from rules.text import key
 from storage.records import Character, Game
@@ -32,8 +31,7 @@ async def export_game(
 
 def _own_game(scope: Scope, name: str | None) -> Game:
     game = chosen_game(scope, name, ended_too=True)
-    if not scope.runs(game.id):  # a manager has no right to its secrets
-        raise not_storyteller(game)
+    rights.check_runs(scope, game)  # a manager has no right to its secrets
     return game
 
 

@@ -8,6 +8,7 @@ from bot.formats.files import File
 from bot.request.context import Context, reads
 from bot.request.scope import Scope
 from rules import Refusal
+from rules.errors import Command
 from storage.queries import games
 from storage.queries.message_links import CardKind, CardRef
 from storage.records import Game
@@ -37,7 +38,7 @@ def games_run_alone(scope: Scope) -> list[Game]:
 async def forget(context: Context, user_id: int) -> None:
     """Returns when all is gone. After a crash, the next start finishes it."""
     if user_id != context.actor.user_id:
-        raise Refusal("That button belongs to someone else.", "/privacy forget")
+        raise Refusal("That button belongs to someone else.", Command("privacy forget"))
 
     def begin(scope: Scope) -> None:
         scope.changed += (

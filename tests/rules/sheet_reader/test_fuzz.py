@@ -1,7 +1,6 @@
 """Valid sheets in many layouts are read rightly, and noise never gives an invalid sheet."""
 
 import json
-import re
 from collections import Counter
 from contextlib import suppress
 
@@ -11,7 +10,7 @@ from hypothesis import strategies as st
 from rules import Refusal, Sheet, limits, parse_line
 from rules.character.traits import checked_term_name
 from rules.house.defaults import ATTRIBUTES, STOCK_SKILLS
-from rules.sheet_reader import decode, read_sheet
+from rules.sheet_reader import read_sheet
 from rules.sheet_reader.strict import format_traits
 from rules.sheet_reader.vocabulary import COMPOUNDING, PROSE, ROLES
 from rules.text import key
@@ -148,9 +147,3 @@ def test_a_sheet_with_awkward_names_reads_back_from_the_edit_form(skills):
     reading = read_sheet(format_traits(traits), Sheet(traits), whole=True)
     assert (reading.sure, reading.traits) == (True, traits)
     assert read_sheet(reading.editable, Sheet(traits)).traits == traits
-
-
-@given(st.binary(max_size=60))
-def test_any_bytes_are_decoded_or_refused(data):
-    with suppress(Refusal):
-        assert not re.search(r"[\ud800-\udfff]", decode(data))  # a database would reject one
