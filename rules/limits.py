@@ -14,5 +14,7 @@ SAVED_POOLS = 50
 AMOUNT = 1000
 CONDITIONS = 15
 CONDITION_DICE = 5
+TRACKS = 15  # on a game or a character, and as many hidden ones
+TRACK_MARKS = 1_000_000  # on a track with no size
 TIMES = 10  # rolls on one card
 ODDS_DICE = 1000

@@ -298,6 +298,37 @@ willpower_entries = _numbered(
     Index("ix_willpower_entries_roll", "roll_id"),
 )
 
+# With no character, it is its game's own. One that was removed stays, for its ledger and an undo.
+tracks = _numbered(
+    "tracks",
+    link("game_id", "games"),
+    link("character_id", "characters", ondelete="CASCADE"),
+    needed("name", Text),
+    Column("size", Integer),
+    counter("marks"),
+    flag("hidden"),  # for the Storytellers alone
+    Column("removed_with", BigInteger),  # the first of the tracks that one command removed
+    CheckConstraint("marks >= 0 AND (size IS NULL OR marks <= size)", name="marks"),
+    Index("ix_tracks_game", "game_id"),
+    Index("ix_tracks_character", "character_id"),
+)
+
+track_entries = _numbered(
+    "track_entries",
+    link("track_id", "tracks", ondelete="CASCADE", nullable=False),
+    link("game_id", "games"),
+    link("character_id", "characters", ondelete="CASCADE"),
+    *stamp(),
+    needed("amount", Integer),
+    needed("cause", Text),
+    typed("reason"),
+    link("roll_id", "rolls", ondelete="SET NULL"),
+    Index("ix_track_entries_track", "track_id"),
+    Index("ix_track_entries_game", "game_id"),
+    Index("ix_track_entries_character", "character_id"),
+    Index("ix_track_entries_roll", "roll_id"),
+)
+
 # What a Storyteller did to a roll: a void, its undoing, an amendment, a complication brought in.
 rulings = _numbered(
     "rulings",

@@ -26,6 +26,7 @@ import bot.features.scenes.commands
 import bot.features.sheets.commands
 import bot.features.stats.commands
 import bot.features.talents.commands
+import bot.features.tracks.commands
 import bot.features.willpower.commands
 
 COMMANDS: list[Command[Any, ..., None] | Group | ContextMenu] = [
@@ -37,6 +38,7 @@ COMMANDS: list[Command[Any, ..., None] | Group | ContextMenu] = [
     bot.features.talents.commands.group,
     bot.features.sheets.commands.group,
     bot.features.conditions.commands.group,
+    bot.features.tracks.commands.group,
     bot.features.games.commands.game_group,
     bot.features.bank.commands.group,
     bot.features.calls.commands.group,

@@ -14,6 +14,7 @@ from storage.queries.events import Event
 from storage.queries.ledgers import Entry
 from storage.queries.offers import Offer
 from storage.queries.rulings import Ruling
+from storage.queries.tracks import Track, TrackEntry
 from storage.records import Call, Character, Game, Helper, Place, Roll, Stamp
 
 VERSION = 1
@@ -118,6 +119,34 @@ def condition(held: CharacterCondition) -> Document:
         **vars(held.condition),
         "roll_id": held.roll_id,
         "voided": held.voided,
+    }
+
+
+def track(track: Track) -> Document:
+    return {
+        "id": track.id,
+        "game_id": track.game_id,
+        "character_id": track.character_id,
+        "name": track.name,
+        "size": track.size,
+        "marks": track.marks,
+        "hidden": track.hidden,
+        "removed": bool(track.removed_with),
+    }
+
+
+def track_entry(entry: TrackEntry) -> Document:
+    return {
+        "id": entry.id or None,
+        "game_id": entry.track.game_id,
+        "character_id": entry.track.character_id,
+        "track_id": entry.track.id,
+        "track": entry.track.name,
+        **stamp(entry.stamp),
+        "amount": entry.amount,
+        "cause": entry.cause,
+        "reason": entry.reason,
+        "roll_id": entry.roll_id,
     }
 
 

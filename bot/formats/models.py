@@ -66,3 +66,16 @@ class Condition(Struct):
 
 class Conditions(Struct):
     conditions: list[Condition] = []
+
+
+class Track(Struct):
+    name: Text
+    character_id: int | None = None
+    size: int | None = None
+    marks: int = 0
+    hidden: bool = False
+    removed: bool = False
+
+
+class Tracks(Struct):
+    tracks: list[Track] = []

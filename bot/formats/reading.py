@@ -18,6 +18,7 @@ from rules.sheet_reader import Reading, read_sheet
 from rules.sheet_reader.strict import format_traits
 from rules.text import checked_name, key, tidy
 from storage.queries.characters import RESERVED_NAMES
+from storage.queries.tracks import Track
 
 MOST_CHARACTERS = 300
 LARGEST_BANK = 1_000_000
@@ -164,6 +165,30 @@ def _condition(given: models.Condition, sheet: Sheet) -> Condition:
     lost = tuple(checked_term_name(trait) for trait in given.traits if key(trait) not in known)
     checked = checked_condition(given.name, given.dice, kept, given.note, sheet)
     return replace(checked, traits=checked.traits + lost)
+
+
+def tracks_in(file: GameFile) -> list[tuple[int | None, Track]]:
+    """Each with its character's position in `file.characters`, or None for the game's own."""
+    positions = {each.id: n for n, each in enumerate(file.characters)} | {None: None}
+    named: dict[tuple[int | None, bool], dict[str, models.Track]] = defaultdict(dict)
+    for each in file.export.read(models.Tracks).tracks:
+        if each.character_id in positions and not each.removed:
+            owner = positions[each.character_id]
+            named[owner, each.hidden][key(each.name[: 2 * limits.NAME])] = each
+    if any(len(held) > limits.TRACKS for held in named.values()):
+        with _about("its tracks"):
+            raise Refusal(f"A game or a character can have up to {limits.TRACKS}.")
+    return [(owner, _track(each)) for (owner, _), held in named.items() for each in held.values()]
+
+
+def _track(given: models.Track) -> Track:
+    with _about(f"the track {tidy(given.name[: limits.NAME])}"):
+        track = Track(None, None, checked_name(given.name), given.size, given.hidden, given.marks)
+        if given.size is not None and not 1 <= given.size <= limits.AMOUNT:
+            raise Refusal(f"Its size must be from 1 to {limits.AMOUNT:,}.")
+        if not 0 <= track.marks <= track.most:
+            raise Refusal(f"Its marks must be from 0 to {track.most:,}.")
+    return track
 
 
 @contextmanager

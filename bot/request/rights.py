@@ -9,6 +9,7 @@ from rules import Refusal
 from rules.errors import Command
 from storage.queries import games
 from storage.queries.offers import Offer
+from storage.queries.tracks import Track
 from storage.records import Call, Character, Game, PlaceKind, Roll
 
 # Games
@@ -123,6 +124,23 @@ def check_may_accept(scope: Scope, offer: Offer, character: Character) -> int:
 def check_may_withdraw_offer(scope: Scope, offer: Offer) -> None:
     if scope.actor.user_id not in (offer.stamp.user_id, offer.player_id):
         raise Refusal("Only the two people in this offer can withdraw it.")
+
+
+# Tracks
+
+
+def may_change_track(scope: Scope, track: Track) -> bool:
+    own = track.character is not None and track.character.user_id == scope.actor.user_id
+    return (own and not track.hidden) or runs(scope, track.game_id)
+
+
+def check_may_change_track(scope: Scope, track: Track) -> None:
+    if may_change_track(scope, track):
+        return
+    if track.secret or track.character is None:
+        whose = "hidden tracks and an NPC's" if track.secret else "the game's own tracks"
+        raise Refusal(f"Only a Storyteller can start or change {whose}.")
+    raise Refusal(f"Only its player or a Storyteller can change {track.character.name}'s tracks.")
 
 
 # Rolls

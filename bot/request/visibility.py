@@ -5,6 +5,7 @@ where it was written, or privately to its author, the game's Storytellers and th
 see that channel. Others get amounts alone.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NewType
 
@@ -14,6 +15,7 @@ from storage.queries import places
 from storage.queries.events import Event
 from storage.queries.ledgers import Entry
 from storage.queries.roll_search import Search
+from storage.queries.tracks import Track
 from storage.records import Balances, Call, Roll, Stamp, StoredAction
 
 SeenRoll = NewType("SeenRoll", Roll)
@@ -97,6 +99,11 @@ def entry_as_seen(scope: Scope, entry: Entry) -> Entry:
     ):
         return replace(entry, reason=None, roll_id=None, stamp=replace(entry.stamp, user_id=None))
     return entry if may_read(scope, entry.stamp, entry.game_id) else replace(entry, reason=None)
+
+
+def known_tracks(scope: Scope, found: Iterable[Track]) -> list[Track]:
+    """For a private reply. Hidden tracks and an NPC's are known only to those who keep them."""
+    return [track for track in found if not track.secret or rights.may_change_track(scope, track)]
 
 
 def known_rolls(scope: Scope) -> Search:

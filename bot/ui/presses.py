@@ -50,6 +50,12 @@ class Press(StrEnum):
     COMPLICATION_FORM = "complicationform"
     MY_TURN = "myturn"
 
+    MARK_TRACK = "marktrack"
+    TRACK_CHOICES = "trackchoices"
+    TRACK_CHOICE = "trackchoice"
+    TRACK_FORM = "trackform"
+    RESTORE_TRACK = "restoretrack"
+
     LOG_PAGE = "log"
     BANK_PAGE = "bankpage"
     COMPLICATIONS_PAGE = "complicationspage"

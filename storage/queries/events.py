@@ -19,6 +19,10 @@ class EventKind(StrEnum):
     COMPLICATION = "complication"
     CONDITION_ADDED = "condition"
     CONDITION_CLEARED = "cleared"
+    TRACK_ADDED = "track_added"
+    TRACK_CHANGED = "track_changed"
+    TRACK_MARKED = "track_marked"
+    TRACK_REMOVED = "track_removed"
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Event:
     roll_id: int | None = None
     amount: int | None = None
     name: str | None = None
-    """A Condition's name, which is public."""
+    """A Condition's name, or a track as it then read. This is public."""
     text: str | None = None
     """A reason or a note, which is only for those who can see where it was written."""
     hidden: bool = False

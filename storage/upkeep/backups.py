@@ -16,7 +16,17 @@ DAILY_COPIES = 7
 # from pointing at someone's new roll.
 _ID_GAP = 1_000_000
 # An older backup may lack some of these. Its migration keeps their counters all the same.
-_ON_BUTTONS = ("games", "characters", "calls", "rolls", "offers", "drafts", "boards", "rulings")
+_ON_BUTTONS = (
+    "games",
+    "characters",
+    "calls",
+    "rolls",
+    "offers",
+    "drafts",
+    "boards",
+    "rulings",
+    "tracks",
+)
 
 _SMALLEST_DATABASE = 512
 

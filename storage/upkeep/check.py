@@ -12,7 +12,7 @@ from storage.engine.sqlite import Sqlite
 from storage.engine.transaction import Tx
 from storage.errors import DAMAGED, StorageError, explain
 from storage.queries.characters import NOT_DELETED
-from storage.schema import bank_entries, characters, games, willpower_entries
+from storage.schema import bank_entries, characters, games, track_entries, tracks, willpower_entries
 
 _BALANCES = (
     ("The bank of game", games.c.bank, bank_entries.c.game_id, true()),
@@ -22,6 +22,7 @@ _BALANCES = (
         willpower_entries.c.character_id,
         NOT_DELETED,
     ),
+    ("The count of track", tracks.c.marks, track_entries.c.track_id, true()),
 )
 
 

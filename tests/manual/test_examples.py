@@ -63,6 +63,7 @@ async def set_the_table(world):
     await ann.type("willpower spend")
     await sam.type("character create", name="Thug", npc=True, traits="Strength 3, Brawl 2")
     await sam.type("bank add", amount=5)
+    await sam.type("track add", name="Alarm", size=4)
     await sam.type("call roll", pool="1")
     for _ in range(2):
         await ann.type("roll", pool="6", times=6)

@@ -1,9 +1,13 @@
 """The bank's statement, and its changes."""
 
+from collections.abc import Sequence
+
 from bot.features.bank.play import Banked, Statement
 from bot.features.games.cards import started_line
 from bot.features.rolls.cards import roll_card
 from bot.features.rolls.play import Rolled
+from bot.features.tracks.cards import change_lines, changed
+from bot.features.tracks.play import TrackChange
 from bot.ui import paging
 from bot.ui.ledgers import latest_entries
 from bot.ui.markup import escape, heading
@@ -30,15 +34,16 @@ def statement(page: Statement) -> Card:
     return Card(lines, Tone.PRESSURE, buttons, private=True)
 
 
-def bank_changed(game: Game, entry: Entry) -> Card:
+def bank_changed(game: Game, entry: Entry, marked: Sequence[TrackChange] = ()) -> Reply:
     spent = entry.amount < 0
     points = counted(abs(entry.amount), "point")
     lines = [
         heading("Escalation") if spent else None,
         escape(entry.reason) if entry.reason else None,
         f"Storyteller {'spends' if spent else 'adds'} {points}. Bank: {game.bank}",
+        *change_lines(change for change in marked if not change.private),
     ]
-    return Card(lines, Tone.PRESSURE)
+    return Reply([Card(lines, Tone.PRESSURE), *changed([c for c in marked if c.private])])
 
 
 def banked(result: Banked, storyteller_id: int) -> Reply:

@@ -7,6 +7,8 @@ from bot.features.games.coverage import Where
 from bot.features.games.play import start_game
 from bot.features.rolls import views
 from bot.features.rolls.views import RollView
+from bot.features.tracks import lookup
+from bot.features.tracks.play import TrackChange, mark_tracks
 from bot.request import rights, roll_lookup, visibility
 from bot.request.context import reads, writes
 from bot.request.refusals import check_amount
@@ -52,7 +54,10 @@ def show(scope: Scope, before: int | None = None) -> Statement:
 
 
 @writes
-def spend_points(scope: Scope, amount: int, reason: str | None) -> tuple[Game, Entry]:
+def spend_points(
+    scope: Scope, amount: int, reason: str | None, track: str | None = None
+) -> tuple[Game, Entry, list[TrackChange]]:
+    """With a track, each point also marks that."""
     game = rights.game_run_here(scope)
     check_amount(amount)
     if amount > game.bank:
@@ -61,7 +66,8 @@ def spend_points(scope: Scope, amount: int, reason: str | None) -> tuple[Game, E
     entry = scope.entry(-amount, Cause.SPEND, checked_note(reason, "A reason"))
     spent = Event(game.id, entry.stamp, EventKind.ESCALATION, amount=amount, text=entry.reason)
     events.add(scope.tx, spent)
-    return ledgers.move_bank(scope.tx, game, entry), entry
+    marked = mark_tracks(scope, lookup.named(scope, track, None), amount, None) if track else []
+    return ledgers.move_bank(scope.tx, game, entry), entry, marked
 
 
 @writes

@@ -1,14 +1,18 @@
 """The board, and the forms behind its buttons."""
 
+from collections.abc import Sequence
+
 from bot.features.board.play import BoardView
 from bot.features.history.play import Complications
 from bot.features.overview.cards import member_line, open_things
+from bot.features.tracks.cards import option_label, pipped, reading, track_field
 from bot.ui import notices, paging, phrases
 from bot.ui.markup import aside, escape, heading, shortened
-from bot.ui.model import Button, Card, Field, Form, Menu, Option, Style, Tone
+from bot.ui.model import MOST_CHOICES, Button, Card, Field, Form, Menu, Option, Style, Tone
 from bot.ui.presses import Press
 from rules import Refusal, limits
 from rules.text import counted
+from storage.queries.tracks import Track
 from storage.records import Game
 
 
@@ -24,18 +28,21 @@ def board_card(view: BoardView) -> Card:
     lines = [
         f"**{escape(standing.game.name)}**",
         heading(f"Bank: {standing.game.bank}"),
-        *(roster or [aside("No character has joined yet.")]),
+        *map(pipped, shortened(list(map(reading, standing.tracks)), room // 3)),
+        *map(pipped, roster or [aside("No character has joined yet.")]),
         *open_things(standing, room),
     ]
     buttons = [
         Button("Spend", Press.SPEND.id(board_id), Style.QUIET),
         Button("Complication", Press.COMPLICATION.id(board_id), Style.QUIET),
-        Button("My turn", Press.MY_TURN.id(board_id)),
     ]
+    if standing.tracks or any(member.tracks for member in standing.roster):
+        buttons.append(Button("Mark", Press.MARK_TRACK.id(board_id), Style.QUIET))
+    buttons.append(Button("My turn", Press.MY_TURN.id(board_id)))
     return Card(lines, Tone.PRESSURE, buttons, ref=view.card, updated_at=view.now)
 
 
-def spend_form(game: Game, board_id: int) -> Form | Card:
+def spend_form(game: Game, tracks: Sequence[Track], board_id: int) -> Form | Card:
     holds = f"The bank holds {counted(game.bank, 'point')}"
     if game.bank < 1:
         return notices.refusal(Refusal(f"{holds}, so there is nothing to spend."))
@@ -43,7 +50,29 @@ def spend_form(game: Game, board_id: int) -> Form | Card:
         Field("amount", "Points to spend", value="1", max_length=4, description=f"{holds}."),
         Field("reason", "What happens", "The river rises", required=False, max_length=limits.NOTE),
     ]
+    if tracks:
+        fields.append(track_field(tracks, "Advance a track by as many", required=False))
     return Form("Spend from the bank", Press.SPEND_FORM.id(board_id), fields)
+
+
+def mark_form(tracks: Sequence[Track], board_id: int) -> Form | Card:
+    """The form, or first a list of tracks if there are too many for it."""
+    if len(tracks) > MOST_CHOICES:
+        return track_choices(tracks, board_id, 0)
+    fields = [
+        track_field(tracks, "Which track?"),
+        Field("amount", "Marks", value="1", max_length=5, description="A minus takes marks off."),
+        Field("reason", "Why", required=False, max_length=limits.NOTE),
+    ]
+    return Form("Mark a track", Press.TRACK_FORM.id(board_id), fields)
+
+
+def track_choices(tracks: Sequence[Track], board_id: int, number: int) -> Card:
+    options = [Option(option_label(t), Press.TRACK_CHOICE.id(board_id, t.id)) for t in tracks]
+    labels = [option.label for option in options]
+    page = paging.page_of(labels, number, 3000, lambda n: Press.TRACK_CHOICES.id(board_id, n))
+    menu = Menu("Choose a track", options[page.shown])
+    return notices.choice("Which track do you mark?", menu, page.buttons)
 
 
 def _what_happens() -> Field:

@@ -7,6 +7,8 @@ from bot.features.games.commands import game_group
 from bot.features.overview.cards import turn_card
 from bot.features.rulings.cards import complication_card
 from bot.features.rulings.play import bring_in_complication
+from bot.features.tracks import cards as track_cards
+from bot.features.tracks import play as tracks
 from bot.gateway import routing
 from bot.gateway.wiring import command
 from bot.request.context import Context
@@ -17,14 +19,40 @@ from storage.queries.message_links import CardKind
 
 @routing.on(Press.SPEND, CardKind.BOARD)
 async def open_spend(context: Context, board_id: int) -> Answer:
-    return cards.spend_form(await play.check_storyteller(context, board_id), board_id)
+    return cards.spend_form(*await play.spending(context, board_id), board_id)
 
 
 @routing.on(Press.SPEND_FORM, CardKind.BOARD)
-async def spend(context: Context, board_id: int, amount: str = "", reason: str = "") -> Answer:
+async def spend(
+    context: Context, board_id: int, amount: str = "", reason: str = "", track: str = ""
+) -> Answer:
     await play.check_storyteller(context, board_id)
     points = routing.whole_number(amount, "The amount") or 0
-    return bank_changed(*await spend_points(context, points, reason))
+    return bank_changed(*await spend_points(context, points, reason, track))
+
+
+@routing.on(Press.MARK_TRACK, CardKind.BOARD)
+async def open_mark(context: Context, board_id: int) -> Answer:
+    return cards.mark_form(await play.markable(context, board_id), board_id)
+
+
+@routing.on(Press.TRACK_CHOICES)
+async def turn_tracks(context: Context, board_id: int, page: int) -> Answer:
+    return Reply(update=cards.track_choices(await play.markable(context, board_id), board_id, page))
+
+
+@routing.on(Press.TRACK_CHOICE)
+async def track_chosen(context: Context, board_id: int, track_id: int) -> Answer:
+    return cards.mark_form(await play.markable(context, board_id, track_id), board_id)
+
+
+@routing.on(Press.TRACK_FORM)
+async def mark(
+    context: Context, board_id: int, track: str = "", amount: str = "", reason: str = ""
+) -> Answer:
+    await play.markable(context, board_id)
+    marks = routing.whole_number(amount, "The amount") or 0
+    return Reply(track_cards.changed(*await tracks.mark(context, track, marks, None, reason)))
 
 
 @routing.on(Press.COMPLICATION, CardKind.BOARD)

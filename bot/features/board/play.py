@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 from bot.features.history.play import Complications, open_complications
 from bot.features.overview.play import Standing, Turn, standing_of, turn_of
+from bot.features.tracks.lookup import GONE
+from bot.features.tracks.play import markable_here
 from bot.request import rights, visibility
 from bot.request.context import reads, writes
 from bot.request.scope import Scope, ServerScope
@@ -11,6 +13,7 @@ from rules import Refusal
 from storage.queries import boards
 from storage.queries.boards import Board
 from storage.queries.message_links import CardKind, CardRef
+from storage.queries.tracks import Track
 from storage.records import Game
 
 
@@ -50,6 +53,24 @@ def check_storyteller(scope: Scope, board_id: int) -> Game:
     """Refuse unless the board is the present one of a game here that the actor runs."""
     _check_live(scope, board_id)
     return rights.game_run_here(scope)
+
+
+@reads
+def spending(scope: Scope, board_id: int) -> tuple[Game, list[Track]]:
+    """The game, and the tracks that its points could advance."""
+    _check_live(scope, board_id)
+    return rights.game_run_here(scope), [t for t in markable_here(scope) if not t.full]
+
+
+@reads
+def markable(scope: Scope, board_id: int, track_id: int | None = None) -> list[Track]:
+    """The tracks that the actor may mark: all of them, or the one with this id."""
+    _check_live(scope, board_id)
+    if found := [track for track in markable_here(scope) if track_id in (None, track.id)]:
+        return found
+    if track_id:
+        raise Refusal(GONE)
+    raise Refusal("You have no track to mark here. A player marks those of their own character.")
 
 
 @reads

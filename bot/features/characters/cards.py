@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from bot.features.characters.play import Chosen, Deleted, Made, Profile
 from bot.features.roster.active import Actives
 from bot.features.roster.cards import arrival_announcements
+from bot.features.tracks.cards import pipped, reading
 from bot.ui import notices, paging, phrases
 from bot.ui.markup import dotted, escape, heading, shortened
 from bot.ui.model import Card, Footnote, Line, Reply
@@ -33,6 +34,8 @@ def _sheet_lines(profile: Profile, remark: str | None = None) -> Iterator[Line]:
     yield labelled_list("Talents", shortened([escape(t.name) for t in sheet.talents], 300))
     yield labelled_list("Saved pools", shortened(list(map(escape, sheet.saved)), 300))
     yield labelled_list("Conditions", map(_condition, profile.conditions))
+    if counts := labelled_list("Tracks", map(reading, profile.tracks)):
+        yield pipped(counts)
     if character.max_willpower:
         yield phrases.willpower_track(character.willpower, character.max_willpower)
     game = f"In the game {profile.game.name}" if profile.game else None
@@ -122,10 +125,11 @@ def renamed(before: Character, after: Character) -> Card:
     return notices.note(f"{phrases.name(before)} is now called {phrases.name(after)}.")
 
 
-def confirm_delete(character: Character) -> Card:
+def confirm_delete(profile: Profile) -> Card:
+    character, tracks = profile.character, ", tracks" if profile.tracks else ""
     question = (
-        f"Delete {phrases.name(character)}, with their sheet, Willpower and Conditions? Their "
-        "rolls and the amounts in a game's ledger stay. This cannot be undone, but "
+        f"Delete {phrases.name(character)}, with their sheet, Willpower{tracks} and Conditions? "
+        "Their rolls and the amounts in a game's ledger stay. This cannot be undone, but "
         "`/character export` gives you a copy first."
     )
     return notices.confirm(question, "Delete", Press.DELETE.id(character.id))

@@ -59,7 +59,7 @@ async def copy(context: Context, character: str, name: str | None = None) -> Ans
 @describe(**hints("character"))
 @autocomplete(character=own_characters)
 async def delete(context: Context, character: str | None = None) -> Answer:
-    return cards.confirm_delete((await play.profile_of(context, character)).character)
+    return cards.confirm_delete(await play.profile_of(context, character))
 
 
 @routing.on(Press.DELETE)

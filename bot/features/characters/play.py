@@ -8,6 +8,7 @@ from bot.features.conditions.play import conditions_in_force
 from bot.features.roster import active
 from bot.features.roster.active import Actives
 from bot.features.roster.play import Arrival, join_game
+from bot.features.tracks.lookup import known
 from bot.request import character_lookup, rights
 from bot.request.character_lookup import Reach
 from bot.request.context import reads, writes
@@ -16,6 +17,7 @@ from rules import Condition, Refusal, Sheet, limits
 from rules.errors import Command
 from rules.text import checked_name, key
 from storage.queries import characters, ledgers
+from storage.queries.tracks import Track
 from storage.records import UNSAVED, Character, Game
 from storage.upkeep.sweeps import DeleteCharacter, RenameCharacter
 
@@ -27,6 +29,7 @@ class Profile:
     character: Character
     game: Game | None
     conditions: Sequence[Condition] = ()
+    tracks: Sequence[Track] = ()
 
 
 @dataclass(frozen=True)
@@ -118,7 +121,8 @@ def profile_of(scope: Scope, name: str | None, reach: Reach = Reach.OWN) -> Prof
     if is_own and not scope.game and character.game_id:
         places.append(character.game_id)
     held = [c for game_id in places for c in conditions_in_force(scope, character, game_id)]
-    return Profile(character, scope.game_by_id(character.game_id), held)
+    counts = [track for game_id in places for track in known(scope, character, game_id)]
+    return Profile(character, scope.game_by_id(character.game_id), held, counts)
 
 
 @reads

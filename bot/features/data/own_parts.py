@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.request import visibility
 from storage.queries.conditions import CharacterCondition
 from storage.queries.ledgers import Entry
+from storage.queries.tracks import TrackEntry
 from storage.records import Call, Roll
 
 
@@ -45,6 +46,12 @@ def of_condition(held: CharacterCondition, user_id: int) -> CharacterCondition:
     if held.stamp.user_id == user_id:
         return held
     return replace(held, condition=replace(held.condition, note=None), roll_id=None)
+
+
+def of_track_entry(entry: TrackEntry, user_id: int) -> TrackEntry | None:
+    if entry.stamp.user_id == user_id:
+        return entry
+    return None if entry.track.hidden else replace(entry, reason=None, roll_id=None)
 
 
 def of_entry(entry: Entry, user_id: int) -> Entry:

@@ -1,16 +1,17 @@
 """Storing an imported game in steps, each short enough to hold up no other table."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeAlias, TypeVar
 
-from bot.formats.reading import GameCharacter, GameFile, conditions_in
+from bot.formats.reading import GameCharacter, GameFile, conditions_in, tracks_in
 from rules import Condition
 from storage.engine.transaction import Tx
-from storage.queries import characters, conditions, games, ledgers, staged_games
+from storage.queries import characters, conditions, games, ledgers, staged_games, tracks
 from storage.queries.conditions import CharacterCondition
 from storage.queries.ledgers import Cause, Entry
+from storage.queries.tracks import Track, TrackCause, TrackEntry
 from storage.records import UNSAVED, Character, Game, Stamp
 
 T = TypeVar("T")
@@ -75,3 +76,13 @@ def condition_steps(file: GameFile) -> list[Step]:
         conditions.add(tx, *(on(staged.stamp, condition) for condition in held))
 
     return in_steps(conditions_in(file), store)
+
+
+def track_steps(file: GameFile) -> list[Step]:
+    def store(tx: Tx, staged: Staged, _position: int, item: tuple[int | None, Track]) -> None:
+        owner, given = item
+        character = None if owner is None else characters.get(tx, staged.character_ids[owner])
+        track = tracks.add(tx, replace(given, game_id=staged.game.id, character=character))
+        tracks.move(tx, TrackEntry(track, staged.stamp, given.marks, TrackCause.OPENING))
+
+    return in_steps(tracks_in(file), store)

@@ -23,8 +23,10 @@ from storage.queries import (
     rolls,
     rulings,
     scenes,
+    tracks,
 )
 from storage.queries.ledgers import Cause, Entry
+from storage.queries.tracks import TrackCause, TrackEntry
 from storage.records import Call, Game, Helper, Stamp
 from storage.upkeep.personal_data import Table, about, rows
 
@@ -147,6 +149,16 @@ STORED: tuple[Stored[Any], ...] = (
         with_characters=True,
         own_part=own_parts.of_condition,
     ),
+    Stored(
+        "tracks",
+        schema.tracks,
+        documents.track,
+        of_game=tracks.in_game,
+        imported=staging.track_steps,
+        of_user=tracks.where,
+        with_characters=True,
+        own_part=lambda track, user_id: None if track.hidden else track,
+    ),
     Stored("dismissed", schema.dismissals, int, of_game=characters.dismissed_from),
     ROLLS,
     Stored(
@@ -201,5 +213,19 @@ STORED: tuple[Stored[Any], ...] = (
         of_user=lambda tx, where: ledgers.every(tx, schema.willpower_entries, where),
         with_characters=True,
         own_part=own_parts.of_entry,
+    ),
+    Stored(
+        "track_ledger",
+        schema.track_entries,
+        documents.track_entry,
+        of_game=tracks.ledger_of,
+        is_history=True,
+        opening=lambda tx, game, stamp: (
+            TrackEntry(track, stamp, track.marks, TrackCause.OPENING)
+            for track in tracks.in_game(tx, game.id)
+        ),
+        of_user=tracks.entries,
+        with_characters=True,
+        own_part=own_parts.of_track_entry,
     ),
 )

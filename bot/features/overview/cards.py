@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from bot.features.calls.cards import call_title
 from bot.features.games.cards import place_name
 from bot.features.overview.play import Member, Overview, Standing, Turn, WaitingCall
+from bot.features.tracks.cards import pipped, reading
 from bot.request.visibility import SeenRoll
 from bot.ui import paging, phrases
 from bot.ui.markup import aside, clip, dotted, escape, heading, linked, shortened, user
@@ -27,6 +28,7 @@ def member_line(found: Member, *, with_player: bool = False) -> str:
     return "- " + dotted(
         phrases.name(character),
         phrases.willpower(character) if character.max_willpower else None,
+        *map(reading, found.tracks),
         ", ".join(held),
         whose if with_player else None,
     )
@@ -62,7 +64,8 @@ def game(found: Overview, number: int = 0) -> Card:
         f"{title}: {storytellers or nobody}",
         f"Played in {', '.join(shortened(list(map(place_name, found.places)), 250))}",
         f"Bank: {standing.game.bank}",
-        *(roster[page.shown] or [aside("No character has joined yet.")]),
+        *map(pipped, shortened(list(map(reading, standing.tracks)))),
+        *map(pipped, roster[page.shown] or [aside("No character has joined yet.")]),
         page.note,
     ]
     if not number:

@@ -10,9 +10,10 @@ from bot.request.context import reads
 from bot.request.scope import Scope, ServerScope
 from bot.request.visibility import SeenRoll
 from rules import Condition, System
-from storage.queries import calls, characters, conditions, games, places, rolls
+from storage.queries import calls, characters, conditions, games, places, rolls, tracks
 from storage.queries.message_links import CardKind, MessageLink
 from storage.queries.roll_search import Search
+from storage.queries.tracks import Track
 from storage.records import Call, Character, Game, Place, Roll
 
 CALLS_SHOWN = 8
@@ -26,6 +27,7 @@ class Member:
 
     character: Character
     conditions: Sequence[Condition]
+    tracks: Sequence[Track]
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Standing:
 
     game: Game
     roster: Sequence[Member]
+    tracks: Sequence[Track]
+    """The game's own."""
     calls: Sequence[WaitingCall]
     all_calls: int
     complications: int
@@ -74,6 +78,10 @@ def standing_of(scope: ServerScope, game: Game, *, npcs: bool = False) -> Standi
     held: defaultdict[int, list[Condition]] = defaultdict(list)
     for each in conditions.in_game(tx, game.id):
         held[each.character_id].append(each.condition)
+    counts: defaultdict[int | None, list[Track]] = defaultdict(list)
+    for track in tracks.in_game(tx, game.id):
+        if npcs or not track.secret:
+            counts[track.character_id].append(track)
     players = list(dict.fromkeys(c.user_id for c in shown if c.user_id))
     waiting = []
     for call in calls.latest_waiting(tx, game.id, CALLS_SHOWN):
@@ -82,7 +90,8 @@ def standing_of(scope: ServerScope, game: Game, *, npcs: bool = False) -> Standi
         waiting.append(WaitingCall(call, scope.link_to(CardKind.CALL, call.id), awaited))
     return Standing(
         game,
-        [Member(character, held[character.id]) for character in shown],
+        [Member(each, held[each.id], counts[each.id]) for each in shown],
+        counts[None],
         waiting,
         calls.count_waiting(tx, game.id),
         rolls.count_complications(tx, Search(game_id=game.id)),

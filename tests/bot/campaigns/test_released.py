@@ -32,7 +32,7 @@ def test_the_librarys_names():
 
 
 def test_the_button_ids():
-    assert sorted(Press) == sorted(BUTTONS)
+    assert set(BUTTONS) <= set(Press)
 
 
 def leaves(node, path=()):

@@ -33,6 +33,13 @@ TYPED = {
     "character import": ({"file": ("new.txt", b"Wits 2")}, ALL),
     "condition add": ({"name": "New", **VERA}, [OWNER, ST]),
     "condition clear": ({"name": "Wet", **VERA}, [OWNER, ST]),
+    "track add": ({"name": "New", **VERA}, [OWNER, ST]),
+    "track add (the game's)": ({"name": "New"}, [ST]),
+    "track add (hidden)": ({"name": "New", "hidden": True, **VERA}, [ST]),
+    "track add (everyone)": ({"name": "New", "character": "(everyone)"}, [ST]),
+    "track mark": ({"name": "Wounds"}, [OWNER, ST]),
+    "track mark (the game's)": ({"name": "Alarm"}, [ST]),
+    "track remove": ({"name": "Wounds", **VERA}, [OWNER, ST]),
     "game board": ({}, [ST]),
     "game rename": ({"name": "New"}, [ST, MANAGER]),
     "game dismiss": (VERA, [OWNER, ST]),
@@ -138,6 +145,11 @@ PRESSED = {
     Press.COMPLICATION_CHOICE: ([1, 1], {}, [ST]),
     Press.COMPLICATION_FORM: ([1, 1], {"text": "Noise"}, [ST]),
     Press.MY_TURN: ([1], {}, ALL),
+    Press.MARK_TRACK: ([1], {}, [OWNER, ST]),
+    Press.TRACK_CHOICES: ([1, 0], {}, [OWNER, ST]),
+    Press.TRACK_CHOICE: ([1, 1], {}, [OWNER, ST]),
+    Press.TRACK_FORM: ([1], {"track": "Wounds [1]", "amount": "1"}, [OWNER, ST]),
+    Press.RESTORE_TRACK: ([3], {}, [OWNER, ST]),
     Press.BANK_PAGE: ([0], {}, ALL),
     Press.COMPLICATIONS_PAGE: ([0], {}, ALL),
     Press.CHARACTERS_PAGE: ([0], {}, ALL),
@@ -186,6 +198,10 @@ async def scene(game):
     await ann.roll(2)
     await sam.type("fix void")
     await ann.type("condition add", name="Wet")
+    await ann.type("track add", name="Wounds", **VERA)
+    await sam.type("track add", name="Alarm")
+    await ann.type("track add", name="Luck", **VERA)
+    await ann.type("track remove", name="Luck")
     await ann.type("character set", traits="Firarms 1")
     await ann.type("character give", player=game.bo)
     await sam.type("game board")

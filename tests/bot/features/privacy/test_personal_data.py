@@ -16,9 +16,9 @@ from tests.databases import contents
 IMPERSONAL = {
     *"id server_id game_id place_id channel_id parent_id category_id message_id".split(),
     *"at started_at ended_at chosen bank batch_id against_id after_roll".split(),
-    *"last_roll_id last_entry_id last_event_id".split(),
+    *"last_roll_id last_entry_id last_event_id removed_with".split(),
     *"system risk consequence closed cause kind dice rules".split(),
-    *"games.name conditions.name conditions.traits".split(),  # these belong to the table
+    *"games.name conditions.name conditions.traits tracks.name".split(),  # these are the table's
     *"memos.name memos.value sweeps.details".split(),  # a sweep lasts only until it is done
 }
 USERS = [column for table in metadata.sorted_tables for column in user_columns(table)]
@@ -53,6 +53,10 @@ async def ann(game):
     await ann.type("talent add", name="ANN eye", tier="pair", effect="insight")
     await ann.type("condition add", name="ANNoyed", note="ANN note")
     await ann.type("condition add", name="Wet", note="ANN rain", character="Ilse")
+    await ann.type("track add", name="ANN xp", character="ANNa")
+    await ann.type("track mark", name="ANN xp", reason="ANN lesson")
+    await ann.type("track add", name="Alarm", size=6)
+    await ann.type("track mark", name="Alarm", reason="ANN shout")
     await ann.press(
         await ann.act(2, 2, 9, 9, pool="ANNolatry + 3 (ANN rope) # ANN go", price="ANN fall"),
         "ANN eye",

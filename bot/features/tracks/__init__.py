@@ -1,0 +1,1 @@
+"""Named counts on a game or a character: wounds, an alarm, experience."""

@@ -1,0 +1,98 @@
+"""How a track reads, what is said when it changes, and the field that picks one in a form."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from bot.features.tracks import lookup
+from bot.features.tracks.play import TrackChange
+from bot.ui import phrases
+from bot.ui.markup import clip, dotted, escape, listed, shortened
+from bot.ui.model import MOST_CHOICES, Art, Button, Card, Field, Footnote, Line, Reply, Style, Tone
+from bot.ui.presses import Press
+from rules.text import counted
+from storage.queries.events import EventKind
+from storage.queries.tracks import Track
+from storage.records import Character
+
+_MOST_PIPS = 12  # more would wrap on a phone
+_PIPS = re.compile(r"(?<=\d) [●○]+")
+
+
+def reading(track: Track) -> str:
+    """`Alarm 2/6 ●●○○○○`, or `XP 7`. A line that holds one goes through `pipped`."""
+    parts = [escape(track.name), track.count]
+    if track.size and track.size <= _MOST_PIPS:
+        parts.append("●" * track.marks + "○" * (track.size - track.marks))
+    return " ".join([*parts, "(hidden)"] if track.hidden else parts)
+
+
+def pipped(line: str) -> Art:
+    """A line with readings in it. Plain cards leave the pips out."""
+    return Art(_PIPS.sub("", line), line.replace("{", "{{").replace("}", "}}"))
+
+
+def _told(change: TrackChange) -> str:
+    track, over = change.track, abs(change.left_over)
+    marks = counted(abs(change.amount), "mark")
+    moved = f"{marks} {'added' if change.amount > 0 else 'taken off'}" if change.amount else None
+    what = {
+        EventKind.TRACK_ADDED: "brought back" if track.marks else "a new track",
+        EventKind.TRACK_CHANGED: dotted("changed", moved),
+        EventKind.TRACK_MARKED: moved or "no change",
+        EventKind.TRACK_REMOVED: "removed",
+    }[change.kind]
+    whose = phrases.name(track.character) if track.character else None
+    line = dotted(whose, reading(track), what)
+    if track.full and change.kind is not EventKind.TRACK_REMOVED and change.left_over >= 0:
+        line += f"\n**{escape(track.name)} is full.**"
+        return f"{line} {counted(over, 'mark')} did not fit." if over else line
+    return line
+
+
+def change_lines(changes: Iterable[TrackChange]) -> list[Line]:
+    return [*map(pipped, shortened(list(map(_told, changes)), 3400))]
+
+
+def changed(changes: Sequence[TrackChange], without: Sequence[Character] = ()) -> list[Card]:
+    """One card for the table and one for the actor alone, as far as each has something to say."""
+    parts = ([c for c in changes if c.private == private] for private in (False, True))
+    cards = [_card(part) for part in parts if part]
+    if without:
+        names = listed(shortened(list(map(phrases.name, without)), 400))
+        lacking = f"{names} {'has' if len(without) == 1 else 'have'} no such track."
+        cards[-1] = replace(cards[-1], lines=[*cards[-1].lines, lacking])
+    return cards
+
+
+def _card(changes: Sequence[TrackChange]) -> Card:
+    first = changes[0]
+    own_note = first.kind is EventKind.TRACK_ADDED and first.track.game_id is None
+    lines = [
+        *change_lines(changes),
+        escape(first.reason) if first.reason else None,
+        Footnote("It is your own note, and counts only outside games.") if own_note else None,
+    ]
+    removal = first.track.removed_with
+    buttons = [Button("Undo", Press.RESTORE_TRACK.id(removal), Style.QUIET)] if removal else []
+    return Card(lines, Tone.PRESSURE, buttons, private=first.private)
+
+
+def brought_back(changes: Sequence[TrackChange]) -> Reply:
+    return Reply(changed(changes), update=Card(["This removal was undone."], None))
+
+
+def option_label(track: Track) -> str:
+    """Not markdown."""
+    whose = clip(track.character.name, 25) if track.character else None
+    return dotted(whose, str(track), "hidden" if track.hidden else None)
+
+
+def track_field(found: Sequence[Track], label: str, *, required: bool = True) -> Field:
+    """It sends a name that `play` takes. Tracks that are too many for a list are typed."""
+    if len(found) > MOST_CHOICES:
+        about = "There are too many to list, so type its name."
+        return Field("track", label, found[0].name, None, required, description=about)
+    choices = {lookup.choice(track): option_label(track) for track in found}
+    only = next(iter(choices)) if required and len(found) == 1 else None
+    return Field("track", label, value=only, required=required, choices=choices)

@@ -1,0 +1,192 @@
+import json
+
+import pytest
+
+from tests.driver import is_refusal
+
+
+def export_of(seen):
+    return next(content for name, content in seen.files.items() if name.endswith(".json"))
+
+
+async def test_a_track_stays_between_empty_and_full_and_says_when_it_fills(game):
+    sam = game.sam
+    assert "Alarm 0/6 ○○○○○○" in (await sam.type("track add", name="Alarm", size=6)).public
+    assert "Alarm 0/6 is empty" in await game.refused(
+        sam.type("track mark", name="Alarm", amount=-1)
+    )
+    marked = await sam.type("track mark", name="alarm", amount=2, reason="A dog barks")
+    assert marked.lines == ["Alarm 2/6 ●●○○○○ · 2 marks added", "A dog barks"]
+    filled = await sam.type("track mark", name="Alarm", amount=7)
+    assert filled.lines[1] == "Alarm is full. 3 marks did not fit."
+    assert "is full already" in await game.refused(sam.type("track mark", name="Alarm"))
+    assert "from 1 to 1,000" in await game.refused(sam.type("track mark", name="Alarm", amount=0))
+    assert "Alarm 0/6" in (await sam.type("track mark", name="Alarm", amount=-9)).public
+    ledger = json.loads(export_of(await sam.type("game export")))["track_ledger"]
+    assert [entry["amount"] for entry in ledger] == [2, 4, -6]
+
+
+async def test_a_player_keeps_their_own_and_it_shows_on_the_sheet(game):
+    refusal = await game.refused(game.ann.type("track add", name="XP"))
+    assert "/track add name:XP character:Vera" in refusal
+    await game.ann.type("track add", name="XP", character="Vera")
+    assert "Vera · XP 7" in (await game.ann.type("track mark", name="XP", amount=7)).public
+    assert "Tracks XP 7" in (await game.ann.type("character show")).lines
+    assert "Only its player" in await game.refused(game.bo.type("track mark", name="XP"))
+    assert "Did you mean XP?" in await game.refused(game.ann.type("track mark", name="XPs"))
+
+
+async def test_everyone_gets_one_and_a_name_alone_must_fit_only_one(game):
+    sam = game.sam
+    added = await sam.type("track add", name="Wounds", size=3, character="(everyone)")
+    assert [line.split(" · ")[0] for line in added.lines] == ["Ilse", "Vera"]
+    refusal = await game.refused(sam.type("track mark", name="Wounds"))
+    assert "Choose Wounds (Ilse) or Wounds (Vera)" in refusal
+    assert list(await sam.suggestions("track mark", "name")) == ["Wounds (Ilse)", "Wounds (Vera)"]
+    assert "Vera · Wounds 1/3" in (await sam.type("track mark", name="Wounds (Vera)")).public
+    assert "Ilse · Wounds 1/3" in (await game.bo.type("track mark", name="Wounds")).public
+    await game.bo.type("track remove", name="Wounds")
+    both = (await sam.type("track mark", name="Wounds", character="(everyone)")).public
+    assert ("Vera · Wounds 2/3" in both, "Ilse has no such track" in both) == (True, True)
+
+
+async def test_adding_it_again_changes_its_size_or_reveals_it(game):
+    await game.sam.type("track add", name="Ritual", size=8, hidden=True)
+    await game.sam.type("track mark", name="Ritual", amount=6)
+    await game.refused(game.sam.type("track add", name="Ritual", size=8))
+    smaller = await game.sam.type("track add", name="Ritual", size=4)
+    assert ("Ritual 4/4" in smaller.private, smaller.public) == (True, "")
+    assert "Ritual 4/4" in (await game.sam.type("track add", name="Ritual", hidden=False)).public
+
+
+async def test_a_removal_can_be_undone_once_after_a_restart(game):
+    await game.sam.type("track add", name="XP", character="(everyone)")
+    await game.ann.type("track mark", name="XP", amount=4)
+    removed = await game.sam.type("track remove", name="XP", character="(everyone)")
+    await game.refused(game.ann.type("track mark", name="XP"))
+    await game.restart()
+    await game.refused(game.ann.press(removed, "Undo"))  # Ilse's went with it
+    assert "Vera · XP 4" in (await game.sam.press(removed, "Undo")).public
+    assert "already" in await game.refused(game.sam.press_late(removed, "Undo"))
+
+
+async def test_hidden_tracks_and_an_npcs_reach_no_player(game):
+    sam, ann = game.sam, game.ann
+    board = await sam.type("game board")
+    await sam.type("character create", name="Wolf", npc=True)
+    for name, options in (
+        ("Doom", {"hidden": True}),
+        ("Taint", {"hidden": True, "character": "Vera"}),
+        ("Fangs", {"character": "Wolf"}),
+    ):
+        assert not (await sam.type("track add", name=name, size=2, **options)).public
+        assert not (await sam.type("track mark", name=name, amount=2)).public
+        assert "There is no track" in await game.refused(ann.type("track mark", name=name))
+        assert f"{name} 2/2" in (await sam.type("game show")).private
+        assert f"{name} 2/2" in (await sam.type("log")).private
+    seen = [(await ann.type(c)).text for c in ("game show", "character show", "log")]
+    seen += [board.text, (await sam.type("scene end")).text]
+    seen += [*await ann.suggestions("track mark", "name")]
+    seen.append(export_of(await ann.type("privacy export")).decode())
+    assert [name for name in ("Doom", "Taint", "Fangs") if name in "".join(seen)] == []
+    assert "Mark" not in board.buttons
+    assert "Taint 0" in (await ann.type("track add", name="Taint", character="Vera")).public
+    assert "Taint (Vera, hidden)" in await game.refused(sam.type("track mark", name="Taint"))
+
+
+async def test_there_is_room_for_fifteen(game):
+    for letter in "abcdefghijklmno":
+        await game.sam.type("track add", name=letter, character="(everyone)")
+    refusal = await game.refused(game.ann.type("track add", name="p", character="Vera"))
+    assert "up to 15 tracks" in refusal
+    # Thirty are too many for a form's list.
+    board = await game.sam.type("game board")
+    choices = await game.sam.press(board, "Mark")
+    await game.sam.press(choices, "Next")
+    form = await game.sam.choose(choices, "Vera · o 0")
+    assert "Vera · o 1" in (await game.sam.submit(form)).public
+    await game.sam.type("bank add", amount=1)
+    spent = await game.sam.submit(await game.sam.press(board, "Spend"), track="o (Vera)")
+    assert "Vera · o 2" in spent.public
+
+
+async def test_the_board_shows_them_and_marks_them(game):
+    board = await game.sam.type("game board")
+    assert "Mark" not in board.buttons
+    await game.sam.type("track add", name="Alarm {x}", size=6)
+    await game.sam.type("track add", name="Wounds", size=3, character="Vera")
+    await game.refused(game.bo.press(board, "Mark"))
+    form = await game.ann.press(board, "Mark")
+    assert list(form.fields["track"]) == ["Vera · Wounds 0/3"]
+    await game.restart()
+    assert "Wounds 2/3" in (await game.ann.submit(form, amount="2")).public
+    assert "Alarm {x} 0/6 ○○○○○○" in board.lines
+    assert "Wounds 2/3 ●●○" in board.text
+    await game.sam.type("game rules", setting="cards", value="plain")
+    await game.sam.type("track mark", name="Alarm {x}")
+    assert ("Wounds 2/3" in board.text, "●" in board.text) == (True, False)
+    form = await game.ann.press(board, "Mark")
+    await game.ann.type("track remove", name="Wounds")
+    assert "has been removed" in await game.refused(game.ann.submit(form, amount="1"))
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+async def test_spend_advances_a_track_with_its_points(game, hidden):
+    sam = game.sam
+    await sam.type("bank add", amount=5)
+    board = await sam.type("game board")
+    assert "track" not in (await sam.press(board, "Spend")).fields
+    await sam.type("track add", name="Alarm", size=2, hidden=hidden)
+    form, stale = await sam.press(board, "Spend"), await sam.press(board, "Spend")
+    chosen = list(form.fields["track"].values())
+    spent = await sam.submit(form, amount="2", track=chosen)
+    assert "Bank: 3" in spent.public
+    assert ("Alarm is full" in spent.text, "Alarm" in spent.public) == (True, not hidden)
+    assert "full already" in await game.refused(sam.submit(stale, amount="1", track=chosen))
+
+
+async def test_the_log_and_the_recap_tell_each_change(game):
+    await game.sam.type("track add", name="Alarm", size=6)
+    await game.sam.type("track mark", name="Alarm", amount=2, reason="A dog barks")
+    await game.sam.type("track remove", name="Alarm")
+    for told in ((await game.bo.type("log")).text, (await game.sam.type("scene end")).text):
+        assert "The game gains the track Alarm 0/6" in told
+        assert "The game takes 2 marks, now Alarm 2/6: A dog barks" in told
+        assert "The game loses the track Alarm 2/6" in told
+
+
+async def test_outside_a_game_a_track_is_a_characters_own_note(game):
+    alone = game.ann.at(game.add_channel("lobby"))
+    assert "your own note" in (await alone.type("track add", name="Luck", size=3)).private
+    assert "Luck 1/3" in (await alone.type("track mark", name="Luck")).private
+    await game.refused(game.ann.type("track mark", name="Luck"))
+    assert "No game" in await game.refused(game.sam.at(alone.channel).type("track add", name="A"))
+    question = await alone.type("character delete")
+    assert "tracks" in question.text
+    await alone.press(question, "Delete")
+
+
+@pytest.mark.parametrize("history", [True, False])
+async def test_tracks_move_with_their_game(game, history):
+    sam, away = game.sam, game.sam.at(game.add_channel("away"))
+    await sam.type("track add", name="Doom", size=6, hidden=True)
+    await sam.type("track add", name="Gone")
+    await sam.type("track remove", name="Gone")
+    await sam.type("track add", name="XP", character="Vera")
+    await sam.type("track mark", name="XP", amount=7)
+    file = export_of(await sam.type("game export", history=history))
+    assert sum(entry["amount"] for entry in json.loads(file)["track_ledger"]) == 7
+    assert not is_refusal(await away.type("game import", file=("game.json", file)))
+    shown = (await away.type("game show")).text
+    assert ("Doom 0/6 ○○○○○○ (hidden)" in shown, "XP 7" in shown) == (True, True)
+    assert "Gone" not in shown
+
+
+@pytest.mark.parametrize("fault", [{"marks": 7}, {"marks": -1}, {"size": 0}, {"name": " "}])
+async def test_a_file_with_an_impossible_track_is_refused(game, fault):
+    await game.sam.type("track add", name="Alarm", size=6)
+    exported = json.loads(export_of(await game.sam.type("game export")))
+    exported["tracks"][0] |= fault
+    file = ("game.json", json.dumps(exported).encode())
+    attempt = game.sam.at(game.add_channel("away")).type("game import", file=file)
+    assert "because of the track" in await game.refused(attempt)
