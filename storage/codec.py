@@ -39,13 +39,16 @@ def load_pool(text: str) -> Pool:
 
 
 def _talent_lists(talents: Iterable[Talent]) -> list[Any]:
-    return [[t.name, t.tier, t.effect, t.text, t.prefers, t.triple, t.four] for t in talents]
+    return [
+        [t.name, t.tier, t.effect, t.text, t.prefers, t.triple, t.four, t.minor, t.strong, t.bigger]
+        for t in talents
+    ]
 
 
 def _talents(lists: list[Any]) -> tuple[Talent, ...]:
     return tuple(
-        Talent(name, Row(tier), effect, text, Preference(prefers), *rows)
-        for name, tier, effect, text, prefers, *rows in lists
+        Talent(name, Row(tier), effect, text, Preference(prefers), *texts)
+        for name, tier, effect, text, prefers, *texts in lists
     )
 
 

@@ -57,10 +57,8 @@ def _talent(talent: Talent) -> Document:
         "name": talent.name,
         "tier": talent.tier.name.lower(),
         "effect": talent.effect,
-        "text": talent.text,
         "prefers": talent.prefers,
-        "triple": talent.triple,
-        "four": talent.four,
+        **talent.texts,
     }
 
 

@@ -24,6 +24,9 @@ class Talent(Struct):
     prefers: Text = ""
     triple: Text | None = None
     four: Text | None = None
+    minor: Text | None = None
+    strong: Text | None = None
+    bigger: Text | None = None
 
 
 class Character(Struct):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from bot.formats import models
 from rules import Pool, Preference, Refusal, Row, Sheet, Talent, Term, limits
 from rules.character.sheet import find_name
-from rules.character.talents import checked_talent
+from rules.character.talents import TEXTS, checked_talent
 from rules.character.traits import STOCK_TRAITS, checked_term_name
 from rules.sheet_reader.strict import add_rating
 from rules.syntax.lines import PoolContext, read_line
@@ -33,9 +33,9 @@ def _talent(given: models.Talent) -> Talent:
     tier, prefers = given.tier.upper(), given.prefers.lower() or Preference.SIZE
     if tier not in Row.__members__ or prefers not in list(Preference):
         raise Refusal("A Talent's tier is pair, triple or four, and it prefers size or quality.")
-    row, preference = Row[tier], Preference(prefers)
+    texts = {name: getattr(given, name) for name in TEXTS}
     return checked_talent(
-        Talent(given.name, row, given.effect, given.text, preference, given.triple, given.four)
+        Talent(given.name, Row[tier], given.effect, prefers=Preference(prefers), **texts)
     )
 
 

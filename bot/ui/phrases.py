@@ -124,6 +124,13 @@ def roll_label(roll: SeenRoll) -> str:
 def talent_in_full(talent: Talent) -> str:
     prefers = "prefers quality" if talent.prefers is Preference.QUALITY else None
     name, tier = f"**{escape(talent.name)}**", f"{talent.tier.label} tier"
-    texts = (("", talent.text), ("Triple: ", talent.triple), ("Four or more: ", talent.four))
+    texts = (
+        ("", talent.text),
+        ("Triple: ", talent.triple),
+        ("Four or more: ", talent.four),
+        ("Minor: ", talent.minor),
+        ("Strong: ", talent.strong),
+        ("Above its tier: ", talent.bigger),
+    )
     rows = (f"{row}{escape(text)}" for row, text in texts if text)
     return "\n".join([dotted(name, tier, escape(talent.effect), prefers), *rows])

@@ -1,7 +1,7 @@
 """Talents, and what a high match makes available to them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from rules import limits
@@ -18,6 +18,8 @@ STOCK_EFFECTS = (
     "reach",
     "reduced fallout",
 )
+
+TEXTS = ("text", "triple", "four", "minor", "strong", "bigger")
 
 
 class Preference(StrEnum):
@@ -36,13 +38,22 @@ class Talent:
     """The highest row that it can use."""
     effect: str
     text: str | None = None
-    """What it does in the Pair row, and in any row that has no text of its own."""
+    """What it does where neither the row nor the quality has a text of its own."""
     prefers: Preference = Preference.SIZE
     triple: str | None = None
     four: str | None = None
+    minor: str | None = None
+    strong: str | None = None
+    bigger: str | None = None
+    """What a match above its tier adds."""
+
+    @property
+    def texts(self) -> dict[str, str | None]:
+        """Each of its texts, by its name in `TEXTS`."""
+        return {name: getattr(self, name) for name in TEXTS}
 
     def text_for(self, row: Row) -> str | None:
-        """What it does in one row."""
+        """What it does in one row, at standard quality."""
         return {Row.TRIPLE: self.triple, Row.FOUR: self.four}.get(row) or self.text
 
 
@@ -64,9 +75,19 @@ class Opening:
         return self.match.quality
 
     @property
+    def texts(self) -> list[str]:
+        """The Talent's texts for this row and this quality, and for a match above its tier."""
+        talent = self.talent
+        by_row = {Row.TRIPLE: talent.triple, Row.FOUR: talent.four}.get(self.row)
+        by_quality = {Quality.MINOR: talent.minor, Quality.STRONG: talent.strong}.get(self.quality)
+        general = None if by_row or by_quality else talent.text
+        bigger = talent.bigger if self.match.size > talent.tier else None
+        return [text for text in (general, by_row, by_quality, bigger) if text]
+
+    @property
     def text(self) -> str | None:
-        """What the Talent does with this match."""
-        return self.talent.text_for(self.row)
+        """What the Talent does with this match: its texts, one on each line."""
+        return "\n".join(self.texts) or None
 
 
 def checked_talent(talent: Talent) -> Talent:
@@ -74,11 +95,8 @@ def checked_talent(talent: Talent) -> Talent:
     effect = within(talent.effect, limits.NAME, "An effect")
     if not effect:
         raise Refusal("Name the Talent's effect, in a stock word or your own.", "leverage")
-    text, triple, four = (
-        checked_note(each, "A Talent's text") for each in (talent.text, talent.triple, talent.four)
-    )
-    name = checked_name(talent.name)
-    return replace(talent, name=name, effect=effect, text=text, triple=triple, four=four)
+    texts = {name: checked_note(text, "A Talent's text") for name, text in talent.texts.items()}
+    return Talent(checked_name(talent.name), talent.tier, effect, prefers=talent.prefers, **texts)
 
 
 def openings(talents: Iterable[Talent], high_matches: Sequence[Match]) -> list[Opening]:

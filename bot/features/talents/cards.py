@@ -42,8 +42,10 @@ def added(change: SheetChange) -> Card:
     return Card(lines, private=True)
 
 
-def _effect(opening: Opening) -> str:
-    return opening.text or opening.talent.effect
+def _effects(opening: Opening) -> list[str]:
+    """Where no text says what it does, its kind of effect does."""
+    texts, talent = opening.texts, opening.talent
+    return [talent.effect, *texts] if texts in ([], [talent.bigger]) else texts
 
 
 def chooser(offered: Sequence[tuple[SeenRoll, Sequence[Opening]]], number: int = 0) -> Card:
@@ -52,10 +54,10 @@ def chooser(offered: Sequence[tuple[SeenRoll, Sequence[Opening]]], number: int =
         rolls = [Option(phrases.roll_label(r), Press.TALENT_PAGE.id(r.id, 0)) for r, _ in offered]
         return notices.choice("Which roll do you use a Talent on?", Menu("Choose a roll", rolls))
     [(roll, openings)] = offered
-    lines = [f"{phrases.opening(o)}\n{escape(_effect(o))}" for o in openings]
+    lines = ["\n".join([phrases.opening(o), *map(escape, _effects(o))]) for o in openings]
     page = paging.page_of(lines, number, 1600, partial(Press.TALENT_PAGE.id, roll.id))
     options = [
-        Option(o.talent.name, Press.TALENT_CHOICE.id(roll.id, n), clip(_effect(o), 100))
+        Option(o.talent.name, Press.TALENT_CHOICE.id(roll.id, n), clip(_effects(o)[0], 100))
         for n, o in enumerate(openings, 1)
     ]
     return Card(
@@ -77,13 +79,13 @@ def used(view: RollView, on_card: Sequence[RollView], *, from_its_card: bool) ->
     lines: list[Line] = [
         f"**{phrases.roller(roll)}** uses a Talent",
         heading(escape(opening.talent.name)),
-        escape(_effect(opening)),
+        *map(escape, _effects(opening)),
         Footnote(
             dotted(
                 f"#{roll.id}" if roll.game_id else None,
                 f"{opening.row.label} row",
                 f"{opening.quality.label} quality",
-                opening.talent.effect if opening.text else None,
+                None if opening.talent.effect in _effects(opening) else opening.talent.effect,
             )
         ),
     ]

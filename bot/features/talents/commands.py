@@ -47,9 +47,12 @@ async def names(context: Context, typed: str, others: Namespace) -> Choices:
     name="The Talent's name",
     tier="The largest match that it can make use of",
     effect="The kind of effect: pick one, or use your own words",
-    text="What it does with a pair, and with any match that has no text of its own",
+    text="What it does, with any match that has no text of its own",
     triple="What it does with a triple",
     four="What it does with four or more",
+    minor="What it does with a minor match: 6s or 7s",
+    strong="What it does with a strong match: 10s",
+    bigger="What a match above its tier adds",
     prefers="With two high matches, whether it takes the larger or the higher. Default: size",
 )
 @autocomplete(effect=effects, character=own_characters)
@@ -63,8 +66,13 @@ async def add(
     character: str | None = None,
     triple: str | None = None,
     four: str | None = None,
+    minor: str | None = None,
+    strong: str | None = None,
+    bigger: str | None = None,
 ) -> Answer:
-    talent = Talent(name, Row[tier.upper()], effect, text, prefers, triple, four)
+    talent = Talent(
+        name, Row[tier.upper()], effect, text, prefers, triple, four, minor, strong, bigger
+    )
     return cards.added(await add_talent(context, character, talent))
 
 

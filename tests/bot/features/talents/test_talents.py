@@ -100,3 +100,34 @@ async def test_among_several_actions_it_asks_which_first(ann):
 async def test_a_sheet_without_willpower_is_not_nagged(world):
     made = await world.ann.type("character create", name="Oda")
     assert "Willpower" not in made.text + (await world.ann.act(2)).text
+
+
+QUALITIES = {"minor": "A feeling", "strong": "A name", "bigger": "An ally hears it too"}
+
+
+@pytest.mark.parametrize(
+    ("dice", "texts"),
+    [
+        ((6, 6), ["A feeling"]),
+        ((8, 8), ["A hint"]),
+        ((10, 10, 10), ["The whole truth", "A name"]),
+        ((9, 9, 9, 9), ["The whole truth", "An ally hears it too"]),
+    ],
+)
+async def test_the_card_shows_the_texts_for_its_quality_and_size(game, dice, texts):
+    ann = game.ann
+    await ann.type("talent add", name="Eye", tier="triple", effect="insight", **ROWS, **QUALITIES)
+    card = await ann.act(*dice)
+    await game.restart()
+    assert (await ann.press(card, "Eye")).last.lines[2:-1] == texts
+
+
+async def test_every_text_is_listed_and_moves_with_the_character(game):
+    await game.ann.type("talent add", name="Eye", tier="pair", effect="insight", **QUALITIES)
+    [file] = (await game.ann.type("character export")).files.items()
+    await game.bo.press(await game.bo.type("character import", file=file, name="Twin"), "Save")
+    assert (await game.bo.type("talent list", character="Twin")).lines[2:] == [
+        "Minor: A feeling",
+        "Strong: A name",
+        "Above its tier: An ally hears it too",
+    ]

@@ -122,12 +122,12 @@ async def test_the_board_shows_them_and_marks_them(game):
     assert "Wounds 2/3" in (await game.ann.submit(form, amount="2")).public
     assert "Alarm {x} 0/6 ○○○○○○" in board.lines
     assert "Wounds 2/3 ●●○" in board.text
-    await game.sam.type("game rules", setting="cards", value="plain")
-    await game.sam.type("track mark", name="Alarm {x}")
-    assert ("Wounds 2/3" in board.text, "●" in board.text) == (True, False)
     form = await game.ann.press(board, "Mark")
     await game.ann.type("track remove", name="Wounds")
-    assert "has been removed" in await game.refused(game.ann.submit(form, amount="1"))
+    assert "no track to mark" in await game.refused(game.ann.submit(form, amount="1"))
+    await game.sam.type("game rules", setting="cards", value="plain")
+    await game.sam.type("track mark", name="Alarm {x}")
+    assert ("Alarm {x} 1/6" in board.text, "●" in board.text) == (True, False)
 
 
 @pytest.mark.parametrize("hidden", [False, True])
