@@ -1,42 +1,40 @@
 """Charts as pictures. They are drawn narrow and with large type, for a phone."""
 
-import asyncio
-import io
 import logging
 import textwrap
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING
 
 from bot.formats.files import File
 from bot.ui.markup import clip
 from bot.ui.model import Bars, Chart
+from bot.workers.jobs import JobLost, Meter
+from bot.workers.lanes import Workers
 from rules.odds import percent
+from storage.errors import StorageError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 log = logging.getLogger(__name__)
 
-_THREAD = ThreadPoolExecutor(1, "chart")  # one, because matplotlib is not thread-safe
-
 _PAPER, _INK, _FAINT = "#232428", "#f2f3f5", "#4e5058"
 # From dark to light, so that their order shows without colour vision.
 _STEPS = ("#7b3294", "#3f74c4", "#2fb3a2", "#a5d96a", "#fff3a6")
 
 
-async def draw(chart: Chart) -> File | None:
+async def draw(workers: Workers, server_id: int, chart: Chart) -> File | None:
     try:
-        picture = await asyncio.get_running_loop().run_in_executor(_THREAD, _draw, chart)
-    except Exception:
-        log.exception("A chart could not be drawn")  # its card has the figures as text too
-        return None
-    return File("chart.png", io.BytesIO(picture), chart.alt_text[:1024])
+        return await workers.charts.run(server_id, partial(_draw, chart))
+    except (JobLost, StorageError) as error:
+        log.warning("A chart could not be drawn (%s)", type(error).__name__)
+        return None  # its card has the figures as text too
 
 
-def _draw(chart: Chart) -> bytes:
-    # Imported on first use: most bots never draw, and it is a third of the process's memory.
+def _draw(chart: Chart, _meter: Meter) -> File:
+    # Imported here, so that it is only ever in a worker's memory.
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
@@ -53,9 +51,9 @@ def _draw(chart: Chart) -> bytes:
         figure = Figure(figsize=(4.6, height), dpi=170, layout="constrained")
         for number, bars in enumerate(chart.panels, 1):
             _panel(figure.add_subplot(len(chart.panels), 1, number), bars)
-        picture = io.BytesIO()
-        figure.savefig(picture, format="png")
-    return picture.getvalue()
+        picture = File("chart.png", description=chart.alt_text[:1024])
+        figure.savefig(picture.content, format="png")
+    return picture
 
 
 def _panel(axes: "Axes", bars: Bars) -> None:

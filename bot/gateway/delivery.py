@@ -14,6 +14,7 @@ from bot.gateway.responder import Responder
 from bot.request.context import Context, Observer
 from bot.ui import notices
 from bot.ui.model import Answer, Card, Form, Reply
+from bot.workers.jobs import Progress
 from storage.queries.message_links import CardKind, CardRef
 
 
@@ -31,8 +32,8 @@ class Effects(Observer):
     def committed(self, changed: Sequence[CardRef], *, left_sweeps: bool) -> None:
         self.saved, self.changed, self.left_sweeps = True, changed, left_sweeps
 
-    def job_queued(self) -> None:
-        self._responder.expect_delay()
+    def working(self, progress: Progress | None = None) -> None:
+        self._responder.expect_delay(notices.working(progress))
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,8 @@ class Delivery:
             if card.file or wants_chart:  # an upload may itself take longer than the deadline
                 await self.responder.acknowledge(private=card.private)
             if card.chart and wants_chart:
-                card = replace(card, file=await charts.draw(card.chart))
+                workers, server_id = self.context.services.workers, self.context.actor.server_id
+                card = replace(card, file=await charts.draw(workers, server_id, card.chart))
             message_id = await self.responder.send(card, self.look)
             if card.ref:
                 links.note(card.ref, message_id)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -19,6 +20,7 @@ DEADLINE = 3.0
 DEFER_AFTER = 2.0
 """Of Discord's three seconds. The rest is for the network."""
 _WORKING_AFTER = 1.0
+_BETWEEN_NOTES = 2.0
 _UPDATE_TIMEOUT = 4.0
 
 _EXPIRED, _ALREADY_ACKNOWLEDGED = 10062, 40060
@@ -36,6 +38,8 @@ class Responder:
         self._placeholder: bool | None = None
         """While a deferred message is loading: whether it is private."""
         self._stalling: asyncio.Task[object] | None = None
+        self._note: Card | None = None
+        self._reply_is_ready: asyncio.Event | None = None
         # Bounded, so that a host's wrong clock cannot make every reply a deferred one.
         self._timer = self._stall_after(DEFER_AFTER - min(age, 1), self._defer)
 
@@ -47,12 +51,33 @@ class Responder:
 
         return asyncio.get_running_loop().call_later(delay, start)
 
-    def expect_delay(self) -> None:
-        """If the reply takes more than a moment, say that it is being worked on."""
-        if not self._stalling and not self._acknowledged:
+    def expect_delay(self, note: Card) -> None:
+        """If the reply takes more than a moment, show the latest such note in its place."""
+        self._note = note
+        if self._reply_is_ready is None:
+            self._reply_is_ready = ready = asyncio.Event()
             self._timer.cancel()
-            say = self._update if self._interaction.message else self._send
-            self._timer = self._stall_after(_WORKING_AFTER, lambda: say(notices.WORKING, BARE))
+            deferring = self._stalling
+            self._timer = self._stall_after(
+                _WORKING_AFTER, lambda: self._show_notes(deferring, ready)
+            )
+
+    async def _show_notes(self, deferring: Awaitable[object] | None, ready: asyncio.Event) -> None:
+        if deferring:
+            await deferring
+        shown, pressed = None, self._interaction.message
+        while not ready.is_set():
+            if self._note and self._note != shown:
+                shown = self._note
+                if pressed:
+                    if await self._update(shown, BARE) != pressed.id:
+                        return
+                elif await self._send(shown, BARE):
+                    self._placeholder = True  # so that whatever comes next takes its place
+                else:
+                    return
+            with suppress(TimeoutError):
+                await asyncio.wait_for(ready.wait(), _BETWEEN_NOTES)
 
     async def _defer(self, private: bool = True) -> None:
         # A defer fixes its message's visibility, so while the result is unknown it is private.
@@ -67,6 +92,8 @@ class Responder:
 
     async def stop_clock(self) -> None:
         self._timer.cancel()
+        if self._reply_is_ready:
+            self._reply_is_ready.set()
         if self._stalling:
             await self._stalling
 
@@ -166,6 +193,7 @@ class Responder:
         if self._placeholder != private:  # a follow-up now would fill it, for the wrong eyes
             return None
         parts = message.to_send()
+        parts.setdefault("content", None)  # or a note's words would stay
         files = [parts.pop("file")] if message.file else []
         filled = await interaction.edit_original_response(**parts, attachments=files)
         self._placeholder = None

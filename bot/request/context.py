@@ -1,20 +1,25 @@
 """One request, and the transactions in which it is handled."""
 
 import functools
-from collections.abc import Callable, Coroutine, Hashable, Sequence
-from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Coroutine, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from bot.request.actor import Actor
+from bot.request.reader import Reader
 from bot.request.scope import Scope
 from bot.request.services import Services
+from bot.workers.jobs import Job, Progress, unmetered
 from storage.engine.transaction import Tx
 from storage.queries import bot_state
 from storage.queries.message_links import CardRef, KnownLinks
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+def _no_channel(_channel_id: int) -> bool:
+    return False
 
 
 class Observer:
@@ -26,8 +31,8 @@ class Observer:
     def committed(self, changed: Sequence[CardRef], *, left_sweeps: bool) -> None:
         """The request's change is on disk, and these cards no longer show what is stored."""
 
-    def job_queued(self) -> None:
-        """The reply may take long."""
+    def working(self, progress: Progress | None = None) -> None:
+        """The reply may take long, and this is how far the work is."""
 
 
 @dataclass(frozen=True)
@@ -55,10 +60,23 @@ class Context:
         self.observer.committed(scope.changed, left_sweeps=scope.left_sweeps)
         return result
 
-    def heavy_job(self, whose: Hashable) -> AbstractAsyncContextManager[None]:
-        """Queue for work that grows with a history or a file. The user is told if it takes long."""
-        self.observer.job_queued()
-        return self.services.heavy_job(whose)
+    async def job(self, job: Job[T], *, large: bool = False) -> T:
+        """Have a worker read or write a file. If that takes long, the user sees how far it is."""
+        self.observer.working()
+        workers = self.services.workers
+        run = workers.large.run if large else workers.run
+        return await run(self.actor.server_id, job, self.observer.working)
+
+    async def figures(self, work: Callable[[], T]) -> T:
+        """Have a worker do the sums for a chart. In a thread, they would slow every roll."""
+        workers = self.services.workers
+        workers.charts.warm_up()
+        return await workers.small.run(self.actor.server_id, functools.partial(unmetered, work))
+
+    @property
+    def reader(self) -> Reader:
+        """For a job. Only the bot knows which channels the actor sees, so the job assumes none."""
+        return Reader(self.services.database, replace(self.actor, can_view=_no_channel))
 
     def _run(
         self, work: Callable[[Scope], T], tx: Tx, links: KnownLinks, writing: bool

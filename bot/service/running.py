@@ -4,7 +4,7 @@ import asyncio
 import logging
 import signal
 from collections.abc import Coroutine
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, closing, suppress
 from functools import partial
 from typing import Any
 
@@ -17,6 +17,8 @@ from bot.service import admin, health, leftovers, logs, scheduled
 from bot.service.reaching_discord import BAD_TOKEN, why_unreachable
 from bot.service.tuning import tune_interpreter
 from bot.settings import Settings, StartError
+from bot.workers.lanes import Workers
+from bot.workers.worker import ProcessWorker
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +42,8 @@ async def run(settings: Settings, token: str) -> None:
         log.info("Data is in %s", "PostgreSQL" if settings.database_url else settings.data)
         # Storage first: a start that fails here must not cost one of Discord's daily connections.
         database = await stack.enter_async_context(admin.opened(settings))
-        services = Services(database)
+        workers = stack.enter_context(closing(Workers(ProcessWorker)))
+        services = Services(database, workers=workers)
         stack.push_async_callback(scheduled.attempt, services.message_links.write)
         client = Tenfold(
             services,

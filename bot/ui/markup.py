@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from rules.text import tidy
-from storage.queries.message_links import MessageLink
+
+if TYPE_CHECKING:  # the worker that draws charts has no use for the database
+    from storage.queries.message_links import MessageLink
 
 # Everything that could begin markup, a mention, an emoji, a link or a list.
 _ACTIVE = re.compile(r"[\\*_~|`\[\]<>#@]|:(?=\S)|^[-+]|(?<=\d)[.)](?= )")
@@ -57,7 +60,7 @@ def user(user_id: int | None) -> str:
     return f"<@{user_id}>" if user_id else "A forgotten player"
 
 
-def linked(text: str, link: MessageLink) -> str:
+def linked(text: str, link: "MessageLink") -> str:
     """The text as a link to a card, if its message is known."""
     if link.message_id is None:
         return text

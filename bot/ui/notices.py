@@ -6,6 +6,7 @@ from bot.request.refusals import SomeoneElses
 from bot.ui.markup import aside, clip, code, escape, user
 from bot.ui.model import Button, Card, Line, Menu, Reply, Style, Tone
 from bot.ui.presses import Press
+from bot.workers.jobs import Progress
 from rules import Refusal
 
 
@@ -52,6 +53,13 @@ def settled(outcome: str, *announcements: Card) -> Reply:
     return Reply(announcements, update=note(outcome))
 
 
+def working(progress: Progress | None) -> Card:
+    said = "Tenfold is working on that. The result will appear here when it is ready."
+    if progress is None:
+        return note(said)
+    return note(said, f"{progress.doing}: {100 * progress.done // max(progress.total, 1)}%")
+
+
 STORAGE_FAILED = note(
     "Tenfold could not reach its storage, so nothing was rolled or changed. Try again shortly. "
     "If this keeps happening, tell whoever hosts the bot."
@@ -64,7 +72,6 @@ FAILED_AFTER_SAVING = note(
 RESTARTING = note("Tenfold is restarting. Nothing was rolled or changed: try again in a moment.")
 FORM_TOO_LATE = note("The form took too long to open. Please try again.")
 RESULT_FOLLOWS = note("That took a moment. The result follows.")
-WORKING = note("Tenfold is working on that. The result will appear here when it is ready.")
 UPLOAD_FAILED = note(
     "Discord refused a file, so this is incomplete. If Tenfold lacks the Attach Files permission "
     "here, ask in another channel. Otherwise, please try again."

@@ -40,6 +40,7 @@ class Database(ABC):
         self._errors = (SQLAlchemyError, OSError, driver_error)
         self._waiting: dict[int | None, list[_Write]] = {}
         self._writing: dict[int | None, asyncio.Task[None]] = {}
+        self._stepping = asyncio.Lock()
 
     async def read(self, work: Work[T]) -> T:
         """Run it on one consistent view. It waits for no writer."""
@@ -53,6 +54,11 @@ class Database(ABC):
             self._writing[lock] = asyncio.create_task(self._write_all(lock))
         result: T = await self._explained(write.done)
         return result
+
+    async def step(self, server_id: int | None, work: Work[T]) -> T:
+        """A write that is a part of long work. Those take turns, so a roll waits for just one."""
+        async with self._stepping:
+            return await self.write(server_id, work)
 
     async def alter(self, work: Work[T]) -> T:
         """Run a migration, with the whole database to itself."""
@@ -96,6 +102,10 @@ class Database(ABC):
                     tx.driver.execute("ROLLBACK TO write")
                 except self._errors:  # a full disk or a lost connection ended the transaction
                     raise error from None
+
+    @abstractmethod
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickled copy is the same database, with no connection open yet."""
 
     @abstractmethod
     def _lock_for(self, server_id: int | None) -> int | None: ...

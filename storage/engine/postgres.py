@@ -31,6 +31,7 @@ class Postgres(Database):
                 'PostgreSQL needs an extra. Install Tenfold again as ".[postgres]"'
             ) from None
         super().__init__(psycopg.Error)
+        self._url = url
         self._engine = create_engine(
             "postgresql+psycopg://",
             creator=Address(url).connect,
@@ -43,6 +44,9 @@ class Postgres(Database):
         self._threads = ThreadPoolExecutor(CONNECTIONS, "postgres")
         self._running: set[Tx] = set()
         self._closed = False
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Postgres, (self._url,)
 
     def _lock_for(self, server_id: int | None) -> int | None:
         return server_id

@@ -34,6 +34,9 @@ class Sqlite(Database):
         self._idle_readers: list[SqliteConnection] = []
         self._writer: SqliteConnection | None = None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Sqlite, (self.path,)
+
     def _lock_for(self, server_id: int | None) -> None:
         return None
 

@@ -1,51 +1,97 @@
-"""Handing a game or a character over as a file."""
+"""Handing a game, a character or a user's data over as a file. A worker writes the large ones."""
 
-import asyncio
 import re
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
 
-from bot.features.data.stored import ROLLS, STORED
+from bot.features.data.stored import ROLLS, STORED, Stored
 from bot.features.games.play import chosen_game
-from bot.formats import documents, files
+from bot.formats import documents, writing
 from bot.formats.files import File
 from bot.request import character_lookup, rights
 from bot.request.context import Context, reads
+from bot.request.reader import Reader
 from bot.request.scope import Scope
+from bot.workers.jobs import Meter
 from rules.text import key
+from storage.engine.transaction import Clause
 from storage.records import Character, Game
+from storage.upkeep.personal_data import about
+
+SMALL_EXPORT = 5000
+"""Rows. So many take well under a second."""
 
 
 async def export_game(
     context: Context, name: str | None, *, history: bool
 ) -> tuple[Game, list[File]]:
     """Without its history, it is just what an import needs."""
-
-    def write(scope: Scope) -> list[File]:
-        return _game_files(scope, _own_game(scope, name), history)
-
-    game = await context.read(lambda scope: _own_game(scope, name))
-    async with context.heavy_job(game.id):
-        written = await context.read(write)
-        return game, await asyncio.to_thread(files.packed, written, context.actor.upload_limit)
+    game = await context.read(lambda scope: _own(scope, chosen_game(scope, name, ended_too=True)))
+    return await context.job(partial(_game_files, context.reader, game.id, history))
 
 
-def _own_game(scope: Scope, name: str | None) -> Game:
-    game = chosen_game(scope, name, ended_too=True)
-    rights.check_runs(scope, game)  # a manager has no right to its secrets
-    return game
+def _own(scope: Scope, game: Game | None) -> Game:
+    assert game is not None
+    return rights.check_runs(scope, game)  # a manager has no right to its secrets
 
 
-def _game_files(scope: Scope, game: Game, history: bool) -> list[File]:
-    tx, name = scope.tx, f"tenfold-game-{game.id}"
-    head = documents.head("game", scope.now) | {"game": documents.game(game)}
-    things = [thing for thing in STORED if thing.of_game]
-    if not history:
-        lists = {thing.name: thing.without_history(tx, game, scope.now) for thing in things}
-        return [files.json_file(f"{name}.json", head, **lists)]
-    log = files.RollLog(f"{name}-log.csv")
-    lists = {thing.name: thing.for_game(tx, game) for thing in things}
-    lists[ROLLS.name] = replace(ROLLS, document=log.add).for_game(tx, game)
-    return [files.json_file(f"{name}.json", head, **lists), log.file]
+def _game_files(
+    reader: Reader, game_id: int, history: bool, meter: Meter
+) -> tuple[Game, list[File]]:
+    def write(scope: Scope) -> tuple[Game, list[File]]:
+        tx, name = scope.tx, f"tenfold-game-{game_id}"
+        game = _own(scope, scope.game_by_id(game_id))
+        head = documents.head("game", scope.now) | {"game": documents.game(game)}
+        things = [thing for thing in STORED if thing.of_game]
+        rows = {
+            thing: thing.table.c.game_id == game_id
+            for thing in things
+            if "game_id" in thing.table.c and (history or not thing.is_history)
+        }
+        if not history:
+            lists = {thing: thing.without_history(tx, game, scope.now) for thing in things}
+            counted = _counted(scope, meter, lists, rows)
+            return game, [writing.json_file(f"{name}.json", head, **counted)]
+        assert ROLLS.of_game
+        log = writing.RollLog(f"{name}-log.csv")
+        lists = {thing: thing.for_game(tx, game) for thing in things}
+        lists[ROLLS] = log.passing(ROLLS.of_game(tx, game_id))
+        counted = _counted(scope, meter, lists, rows)
+        return game, [writing.json_file(f"{name}.json", head, **counted), log.file]
+
+    game, files = reader.read(write)
+    return game, writing.packed(files, reader.actor.upload_limit, meter.at)
+
+
+def user_files(reader: Reader, meter: Meter) -> list[File]:
+    def write(scope: Scope) -> File:
+        me = scope.actor.user_id
+        head = documents.head("user", scope.now) | {"user_id": str(me)}
+        lists = {thing: thing.for_user(scope.tx, me) for thing in STORED if thing.of_user}
+        rows = {t: about(t.table, me, with_characters=t.with_characters) for t in lists}
+        counted = _counted(scope, meter, lists, rows)
+        return writing.json_file("tenfold-my-data.json", head, **counted)
+
+    return writing.packed([reader.read(write)], reader.actor.upload_limit, meter.at)
+
+
+def _counted(
+    scope: Scope,
+    meter: Meter,
+    lists: Mapping[Stored[Any], Iterable[object]],
+    rows: Mapping[Stored[Any], Clause],
+) -> dict[str, Iterable[object]]:
+    """The lists by name, each telling the meter how far it is. `rows` selects what they hold."""
+    sizes = {thing: scope.tx.count(thing.table, clause) for thing, clause in rows.items()}
+    if sum(sizes.values()) > SMALL_EXPORT:
+        meter.is_large()
+    return {
+        thing.name: meter.counting(f"Writing the {thing.name.replace('_', ' ')}", items, size)
+        if (size := sizes.get(thing))
+        else items
+        for thing, items in lists.items()
+    }
 
 
 @reads
@@ -53,4 +99,4 @@ def export_character(scope: Scope, name: str | None) -> tuple[Character, File]:
     character = character_lookup.required(scope, name)
     head = documents.head("character", scope.now) | {"character": documents.character(character)}
     plain_name = "-".join(re.findall("[a-z0-9]+", key(character.name)))
-    return character, files.json_file(f"{plain_name or 'character'}.json", head)
+    return character, writing.json_file(f"{plain_name or 'character'}.json", head)

@@ -16,10 +16,12 @@ from bot.features.games.play import Link, begin_game, check_free
 from bot.features.sheets import drafts
 from bot.features.sheets.drafts import Review, Saved
 from bot.formats import reading
+from bot.formats.files import File
 from bot.formats.json_input import SMALLER_EXPORT
-from bot.formats.reading import GameFile
+from bot.formats.reading import CharacterFile, GameFile
 from bot.request.context import Context, writes
 from bot.request.scope import Scope
+from bot.workers.jobs import Meter
 from rules import Refusal, limits
 from rules.text import tidy
 from storage.queries import staged_games
@@ -43,6 +45,14 @@ class Upload:
                 f"That file is larger than {LARGEST_UPLOAD // 2**20} MB. {advice}".strip()
             )
 
+    async def fetch(self, context: Context) -> File:
+        """It waits for a worker on disk, and not in memory."""
+        context.observer.working()
+        async with context.services.downloads.of(context.actor.server_id):
+            file = File(self.name)
+            await asyncio.to_thread(file.append, await self.download())
+            return file
+
 
 @dataclass(frozen=True)
 class Imported:
@@ -53,8 +63,7 @@ class Imported:
 async def import_character(context: Context, upload: Upload, name: str | None) -> Saved | Review:
     """It is always reviewed, since no one can see what a file will be read as."""
     upload.check_size()
-    async with context.heavy_job(context.actor.user_id):
-        found = await asyncio.to_thread(reading.character_file, await upload.download())
+    found = await context.job(partial(_character, await upload.fetch(context)))
     if not found.reading.traits and found.reading.sure and not found.reading.name:
         raise Refusal("That file is empty.")
     from_file_name = tidy(PurePath(upload.name).stem.replace("_", " "))
@@ -64,6 +73,10 @@ async def import_character(context: Context, upload: Upload, name: str | None) -
     return await drafts.save_or_review(context, draft, found.reading, always_review=True)
 
 
+def _character(file: File, _meter: Meter) -> CharacterFile:
+    return reading.character_file(b"".join(file.chunks()))
+
+
 async def import_game(context: Context, upload: Upload, where: Where) -> Imported:
     """All or nothing."""
     upload.check_size(SMALLER_EXPORT)
@@ -71,17 +84,16 @@ async def import_game(context: Context, upload: Upload, where: Where) -> Importe
     actor = context.actor
     # Not `context.write`, which a request may use only once. The last step has that one.
     write = partial(context.services.database.write, actor.server_id)
-    async with context.heavy_job(actor.server_id):
-        file, steps = await asyncio.to_thread(_checked, await upload.download())
-        game = await write(partial(stage_game, file, actor.stamp))
-        staged = Staged(game, actor.stamp)
-        try:
-            for step in steps:
-                await write(partial(step, staged))
-            return Imported(await _start(context, game, where), file)
-        except Exception:
-            await write(lambda tx: staged_games.discard(tx, game.id))
-            raise
+    file, steps = await asyncio.to_thread(_checked, await upload.download())
+    game = await write(partial(stage_game, file, actor.stamp))
+    staged = Staged(game, actor.stamp)
+    try:
+        for step in steps:
+            await write(partial(step, staged))
+        return Imported(await _start(context, game, where), file)
+    except Exception:
+        await write(lambda tx: staged_games.discard(tx, game.id))
+        raise
 
 
 def _checked(data: bytes) -> tuple[GameFile, list[Step]]:

@@ -54,7 +54,7 @@ async def action(
 async def table(context: Context, system: SystemOption, what_if: str | None = None) -> Answer:
     _, house = await rules_here(context)
     if system is System.ACTION:
-        return tables.action_table(await play.action_tables(house, what_if))
+        return tables.action_table(await play.action_tables(context, house, what_if))
     if what_if:
         raise Refusal(
             "No house rule changes the Core Roll's table. Use what_if with system:action."

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import rules
 from bot.features.rolls.play import Request, pool_context
@@ -75,10 +76,15 @@ def roll_table() -> list[list[RollOdds]]:
     return [[rules.roll_odds(n, level) for n in ROLL_POOLS] for level in DIFFICULTIES.values()]
 
 
-async def action_tables(house: HouseRules, what_if: str | None) -> list[ActionTable]:
+async def action_tables(
+    context: Context, house: HouseRules, what_if: str | None
+) -> list[ActionTable]:
     """The table under these rules, and then under the changed ones if there are any."""
-    both = _compared(house, what_if)
-    return await asyncio.to_thread(lambda: list(map(action_table, both)))
+    return await context.figures(partial(_action_tables, _compared(house, what_if)))
+
+
+def _action_tables(both: list[HouseRules]) -> list[ActionTable]:
+    return list(map(action_table, both))
 
 
 def action_table(house: HouseRules) -> ActionTable:

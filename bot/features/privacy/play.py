@@ -1,12 +1,12 @@
 """Handing a user their own data, and forgetting it when they ask."""
 
-import asyncio
+from functools import partial
 
-from bot.features.data.stored import STORED
-from bot.formats import documents, files
+from bot.features.data.exports import user_files
 from bot.formats.files import File
 from bot.request.context import Context, reads
 from bot.request.scope import Scope
+from bot.workers.jobs import Progress
 from rules import Refusal
 from rules.errors import Command
 from storage.queries import games
@@ -16,16 +16,7 @@ from storage.upkeep import personal_data
 
 
 async def export(context: Context) -> list[File]:
-    async with context.heavy_job(context.actor.user_id):
-        written = await context.read(_file)
-        return await asyncio.to_thread(files.packed, [written], context.actor.upload_limit)
-
-
-def _file(scope: Scope) -> File:
-    me = scope.actor.user_id
-    head = documents.head("user", scope.now) | {"user_id": str(me)}
-    lists = {thing.name: thing.for_user(scope.tx, me) for thing in STORED if thing.of_user}
-    return files.json_file("tenfold-my-data.json", head, **lists)
+    return await context.job(partial(user_files, context.reader))
 
 
 @reads
@@ -40,13 +31,15 @@ async def forget(context: Context, user_id: int) -> None:
     if user_id != context.actor.user_id:
         raise Refusal("That button belongs to someone else.", Command("privacy forget"))
 
-    def begin(scope: Scope) -> None:
+    def begin(scope: Scope) -> list[int]:
         scope.changed += (
             CardRef(s, CardKind.BOARD, n)
             for s, n in personal_data.boards_showing(scope.tx, user_id)
         )
-        personal_data.forget(scope.tx, user_id)
+        return personal_data.forget(scope.tx, user_id)
 
-    async with context.heavy_job(user_id):
-        await context.write(begin, everywhere=True)
-        await context.services.finish_sweeps()
+    def report(done: int, found: int) -> None:
+        context.observer.working(Progress("Clearing the records found so far", done, found))
+
+    context.observer.working()
+    await context.services.sweeper.finish(await context.write(begin, everywhere=True), report)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from bot.request import character_lookup, visibility
 from bot.request.character_lookup import Reach
@@ -34,14 +35,14 @@ class Tally:
 
 async def tally(context: Context, name: str | None) -> Tally:
     """Secret rolls are left out, so that the result can be shown to the table."""
-    whose = await context.read(lambda scope: scope.game_id or scope.actor.user_id)
-    async with context.heavy_job(whose):
-        return await context.read(lambda scope: _tally(scope, name))
+    character = await context.read(
+        lambda scope: character_lookup.named(scope, name, Reach.SEEN) if name else None
+    )
+    return await context.figures(partial(context.reader.read, partial(_tally, character)))
 
 
-def _tally(scope: Scope, name: str | None) -> Tally:
+def _tally(character: Character | None, scope: Scope) -> Tally:
     tx = scope.tx
-    character = character_lookup.named(scope, name, Reach.SEEN) if name else None
     result = Tally(character or scope.game, bool(character and character.npc))
     search = replace(
         visibility.known_rolls(scope),

@@ -1,12 +1,13 @@
 """One part of a sweep: a change to the rows of one table."""
 
+from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 from sqlalchemy import Table, and_, select
 
-from storage.engine.transaction import Clause, Tx
+from storage.engine.transaction import Clause, Query, Tx
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,16 @@ class Step:
     def deleting(cls, table: Table, where: Clause) -> Self:
         return cls(table, where, lambda tx, rows: tx.delete(table, rows))
 
-    def next_ids(self, most: int, before: int | None, tx: Tx) -> list[int]:
-        """Newest first."""
-        row_id = self.table.c.id
-        query = select(row_id).where(self.where).order_by(row_id.desc()).limit(most)
-        return tx.values(query if before is None else query.where(row_id < before))
+    @property
+    def _ids(self) -> Query:
+        return select(self.table.c.id).where(self.where).order_by(self.table.c.id.desc())
+
+    def newest_ids(self, most: int, tx: Tx) -> list[int]:
+        return tx.values(self._ids.limit(most))
+
+    def all_ids(self, tx: Tx) -> Sequence[int]:
+        """Newest first, at eight bytes each."""
+        return array("q", (row.id for row in tx.stream(self._ids)))
 
     def apply(self, ids: Sequence[int], tx: Tx) -> None:
         if ids:

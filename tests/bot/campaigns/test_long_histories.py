@@ -6,20 +6,18 @@ import pytest
 from sqlalchemy import select
 
 from bot.features.characters.play import delete, rename
-from bot.features.data import exports
 from bot.features.games.coverage import Where
 from bot.features.games.play import change_rule, start
 from bot.features.privacy.play import forget
 from bot.features.rolls.play import Request, roll_pool
 from bot.features.scenes.play import end
 from bot.features.sheets import drafts
-from bot.request.services import HEAVY_JOBS, Services
+from bot.request.services import Services
 from rules import System
 from storage import schema
-from storage.engine.sqlite import READERS
 from storage.upkeep import sweeps
 from storage.upkeep.check import find_faults
-from tests.contexts import ANN, SAM, context
+from tests.contexts import ANN, CO, SAM, context
 from tests.databases import contents
 
 
@@ -83,17 +81,22 @@ async def test_forgetting_finishes_after_a_crash(
     assert ("Mine" in str(stored), "Vera" in str(stored), stored["sweeps"]) == (False, False, [])
 
 
-async def test_one_games_heavy_jobs_take_turns_and_leave_room_for_anothers(services):
-    assert HEAVY_JOBS < READERS
-    await start(context(services, SAM, 11), "Other", Where.HERE)
-    async with services.heavy_job(1):
-        queued = [
-            asyncio.create_task(exports.export_game(context(services, SAM), None, history=True))
-            for _ in range(READERS)
-        ]
-        other, _ = await exports.export_game(context(services, SAM, 11), None, history=True)
-        assert (other.name, any(task.done() for task in queued)) == ("Other", False)
-    assert [game.name for game, _ in await asyncio.gather(*queued)] == ["Game"] * READERS
+async def test_a_short_sweep_does_not_wait_for_a_long_one(services, monkeypatch):
+    step, may_go_on = services.database.step, asyncio.Event()
+
+    async def stuck_on_this_server(server_id, work):
+        if server_id == 10:
+            await may_go_on.wait()
+        return await step(server_id, work)
+
+    monkeypatch.setattr(services.database, "step", stuck_on_this_server)
+    await end(context(services, SAM))
+    closing = asyncio.create_task(services.finish_sweeps())
+    await roll_pool(context(services, CO, 11), Request(System.ROLL, "1", intent="Theirs"))
+    await forget(context(services, CO, 11), CO)
+    assert ("Theirs" in await column(services, "intent"), closing.done()) == (False, False)
+    may_go_on.set()
+    await closing
 
 
 async def test_each_distinct_set_of_house_rules_is_stored_once(services):

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from bot.formats import files
+from bot.formats import writing
 from bot.formats.spreadsheet import as_text
 from tests.databases import contents
 from tests.paths import ROOT
@@ -92,7 +92,7 @@ def test_what_a_spreadsheet_would_convert_is_guarded(text):
 @pytest.mark.parametrize(("limit", "names"), [(3000, r"\.zip$"), (500, r"\.zip\.00\d$")])
 async def test_a_large_export_is_compressed_or_split_never_cut(played, monkeypatch, limit, names):
     whole = (await played.sam.type("game export")).files
-    monkeypatch.setattr(files, "_LARGEST_FILE", limit)
+    monkeypatch.setattr(writing, "LARGEST_FILE", limit)
     parts = (await played.sam.type("game export")).files
     assert all(re.search(names, name) and len(data) <= limit for name, data in parts.items())
     archive = zipfile.ZipFile(io.BytesIO(b"".join(parts.values())))

@@ -1,0 +1,1 @@
+"""Heavy work, in processes of its own: charts, long sums, and reading and writing files."""
