@@ -91,6 +91,8 @@ boards = _numbered(
     needed("channel_id", BigInteger),
     Column("message_id", BigInteger),
     flag("retired"),
+    Column("digest", Text),  # of what its message shows
+    partial_index("ix_boards_message", "message_id", where="message_id IS NOT NULL"),
     partial_index("uq_boards_game", "game_id", where="NOT retired", unique=True),
 )
 
@@ -140,6 +142,7 @@ offers = _numbered(
     Column("closed", Text),
     Column("message_id", BigInteger),
     Index("ix_offers_character", "character_id"),
+    partial_index("ix_offers_message", "message_id", where="message_id IS NOT NULL"),
 )
 
 # A sheet that was read but has not been saved yet.
@@ -173,6 +176,7 @@ calls = _numbered(
     counter("version"),  # how often it has been edited
     Column("against_id", BigInteger),  # no foreign key: rolls refer to calls, and a game's stay
     Index("ix_calls_channel", "game_id", "channel_id"),
+    partial_index("ix_calls_message", "message_id", where="message_id IS NOT NULL"),
     partial_index("ix_calls_against", "against_id", where="against_id IS NOT NULL"),
 )
 
@@ -373,6 +377,18 @@ scenes = _numbered(
 sweeps = _numbered(
     "sweeps", Column("server_id", BigInteger), needed("kind", Text), needed("details", Text)
 )
+
+# Cards that no longer show what is stored. See `storage.queries.due_cards`.
+due_cards = _numbered(
+    "due_cards",
+    needed("server_id", BigInteger),
+    needed("kind", Text),
+    needed("card_id", BigInteger),
+    UniqueConstraint("kind", "card_id"),
+)
+
+# Those who want their private replies and DMs as text.
+text_readers = Table("text_readers", metadata, user_id(primary_key=True, autoincrement=False))
 
 # The interactions that have written something, so that a second delivery writes nothing.
 interactions = Table(

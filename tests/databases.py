@@ -16,7 +16,7 @@ from sqlalchemy import make_url, select
 from storage.engine.postgres import Postgres
 from storage.engine.sqlite import Sqlite
 from storage.engine.transaction import Prepared
-from storage.schema import channels, interactions, memos, metadata
+from storage.schema import channels, due_cards, interactions, memos, metadata
 
 POSTGRES = os.environ.get("TENFOLD_TEST_POSTGRES")
 
@@ -67,7 +67,7 @@ class Scratch:
 _NOTICEABLE = {
     table.name: Prepared(select(table).order_by(*table.primary_key))
     for table in metadata.sorted_tables
-    if table not in (channels, interactions, memos)
+    if table not in (channels, due_cards, interactions, memos)
 }
 
 

@@ -12,7 +12,7 @@ from sqlalchemy import Table, or_, select
 from storage import schema
 from storage.columns import user_columns
 from storage.engine.transaction import AnyRow, Clause, Tx
-from storage.queries import characters
+from storage.queries import characters, due_cards
 from storage.upkeep import sweeps
 
 __all__ = ["Table", "about", "boards_showing", "forget", "rows"]
@@ -47,6 +47,7 @@ def forget(tx: Tx, user_id: int) -> list[int]:
         for column in user_columns(table):
             if not column.nullable:
                 tx.delete(table, column == user_id)
+    due_cards.clear_server(tx, user_id)  # their DMs count as a server with their id
     left = [sweeps.put_off(tx, None, sweeps.ForgetUser(user_id))]
     for character in characters.owned(tx, user_id, None):
         characters.save_belonging(tx, replace(character, user_id=None, game_id=None))

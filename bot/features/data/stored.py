@@ -137,6 +137,12 @@ STORED: tuple[Stored[Any], ...] = (
         lambda row: {"call_id": row.call_id, "name": row.name},
         of_user=partial(rows, schema.helpers),
     ),
+    Stored(
+        "preferences",
+        schema.text_readers,
+        lambda row: {"replies": "text"},
+        of_user=partial(rows, schema.text_readers),
+    ),
     Stored("offers", schema.offers, documents.offer, of_user=offers.every),
     Stored("drafts", schema.drafts, documents.draft, of_user=drafts.every),
     Stored(

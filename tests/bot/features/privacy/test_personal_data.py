@@ -8,6 +8,7 @@ from sqlalchemy import BigInteger, Text
 
 from bot.features.data.stored import STORED
 from storage.columns import typed_by, user_columns
+from storage.queries import text_readers
 from storage.schema import metadata
 from tests.databases import contents
 
@@ -18,6 +19,7 @@ IMPERSONAL = {
     *"at started_at ended_at chosen bank batch_id against_id after_roll".split(),
     *"last_roll_id last_entry_id last_event_id removed_with".split(),
     *"system risk consequence closed cause kind dice rules".split(),
+    *"due_cards.card_id boards.digest".split(),
     *"games.name conditions.name conditions.traits tracks.name".split(),  # these are the table's
     *"memos.name memos.value sweeps.details".split(),  # a sweep lasts only until it is done
 }
@@ -76,6 +78,7 @@ async def ann(game):
     await ann.type("character give", player=bo)
     await bo.type("character give", player=ann)
     await ann.type("scene end")
+    await game.database.write(None, lambda tx: text_readers.choose(tx, ann.id, text=True))
     await game.services.message_links.write()
     return ann
 
