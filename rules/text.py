@@ -22,6 +22,10 @@ _KEYBOARD_FORMS = str.maketrans(
     | dict.fromkeys("‘’ʼ", "'")
     | dict.fromkeys("“”„", '"')
 )
+# Only the marks of European scripts. In others, such as Devanagari, a mark is a letter.
+_ACCENTS = dict.fromkeys(range(0x300, 0x370), "") | str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"}
+)
 
 
 def tidy(text: str) -> str:
@@ -48,6 +52,19 @@ def _key(name: str) -> str:
 _remembered_key = lru_cache(maxsize=4096)(_key)
 
 
+def search_key(name: str) -> str:
+    """The key without accents. It is for finding a name: only `key` says that two are one."""
+    plain = key(name)
+    return plain if plain.isascii() else unicodedata.normalize("NFD", plain).translate(_ACCENTS)
+
+
+def names_like(typed: str, names: Iterable[str]) -> list[str]:
+    """The names that were meant: those spelled so, or else those that differ only by accents."""
+    wanted = search_key(typed)
+    alike = [name for name in names if search_key(name) == wanted]
+    return [name for name in alike if key(name) == key(typed)] or alike
+
+
 def within(text: str, limit: int, what: str) -> str:
     """The tidied text, refused if it is too long."""
     text = tidy(text)
@@ -71,8 +88,8 @@ def checked_note(text: str | None, what: str) -> str | None:
 
 def near_miss(word: str, names: Iterable[str]) -> str | None:
     """The name that `word` is probably a typo for."""
-    by_key = {key(name): name for name in names}
-    pairs = _letter_pairs(key(word))
+    by_key = {search_key(name): name for name in names}
+    pairs = _letter_pairs(search_key(word))
 
     def likeness(name: str) -> float:
         other = _letter_pairs(name)
@@ -80,7 +97,7 @@ def near_miss(word: str, names: Iterable[str]) -> str | None:
 
     # difflib is slow on long names that resemble each other, so it sees only the likeliest.
     likeliest = nlargest(3 if len(word) < 25 else 1, by_key, likeness)
-    close = get_close_matches(key(word), likeliest, n=1, cutoff=0.75)
+    close = get_close_matches(search_key(word), likeliest, n=1, cutoff=0.75)
     return by_key[close[0]] if close else None
 
 

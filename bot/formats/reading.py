@@ -15,6 +15,8 @@ from rules.character.conditions import checked_condition
 from rules.character.traits import HIGHEST_RATING, checked_term_name
 from rules.character.willpower import Willpower
 from rules.sheet_reader import Reading, read_sheet
+from rules.sheet_reader.json_sheet import refuse_damaged_export
+from rules.sheet_reader.markup import unfenced
 from rules.sheet_reader.strict import format_traits
 from rules.text import checked_name, key, tidy
 from storage.queries.characters import RESERVED_NAMES
@@ -22,7 +24,6 @@ from storage.queries.tracks import Track
 
 MOST_CHARACTERS = 300
 LARGEST_BANK = 1_000_000
-_LARGEST_SHEET = 2**17
 
 _FORMATS = {
     "tenfold-game": "a whole game, which /game import reads",
@@ -70,10 +71,8 @@ def character_file(data: bytes) -> CharacterFile:
             "Save the sheet as plain text or CSV, or copy its text and paste it."
         ) from None
     with suppress(NotJson):
-        if _format(export := JsonObject(text)).startswith("tenfold-"):
+        if _format(export := JsonObject(unfenced(text))).startswith("tenfold-"):
             return _exported_character(export)
-    if len(data) > _LARGEST_SHEET:
-        raise Refusal("That file is far too long to be a character sheet.")
     return CharacterFile(read_sheet(text), Sheet())
 
 
@@ -87,9 +86,11 @@ def _exported_character(export: JsonObject) -> CharacterFile:
 
 def game_file(data: bytes) -> GameFile:
     """A `/game export`, as JSON or zip."""
+    text = ""
     try:
-        export = JsonObject(decode(unzipped(data)))
+        export = JsonObject(text := unfenced(decode(unzipped(data))))
     except (NotJson, NotText):
+        refuse_damaged_export(text)
         raise Refusal(
             "That file is not whole, valid JSON. Attach the .json or .zip file that /game export "
             "gave you. Its .csv file holds only the rolls."

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from enum import Enum, auto
 
 from bot.request import rights
-from bot.request.naming import find, labelled, pick
+from bot.request.naming import labelled, pick
 from bot.request.refusals import SomeoneElses
 from bot.request.scope import Scope, ServerScope
 from rules import Refusal
 from rules.errors import Command
-from rules.text import key
+from rules.text import key, names_like
 from storage.queries import characters, games
 from storage.queries.characters import NO_CHARACTER
 from storage.records import Character
@@ -55,9 +55,11 @@ def roster(scope: ServerScope, game_id: int) -> list[Character]:
 
 def named(scope: Scope, name: str, reach: Reach = Reach.OWN) -> Character:
     in_reach = within(scope, reach)
-    if scope.game_id and not find(name, in_reach):
-        players = (c for c in roster(scope, scope.game_id) if key(c.name) == key(name))
-        if theirs := next(players, None):
+    if scope.game_id and not any(key(label) == key(name) for label in in_reach):
+        players = roster(scope, scope.game_id)
+        meant = names_like(name, (c.name for c in (*in_reach.values(), *players)))
+        theirs = next((c for c in players if c.name in meant), None)
+        if theirs and not any(c.name in meant for c in in_reach.values()):
             also = "" if reach in (Reach.OWN, Reach.ANY_SERVER) else " and the Storytellers"
             who = f"its player{also}" if theirs.user_id else "a Storyteller"
             raise SomeoneElses(theirs.name, theirs.user_id, f"Only {who} can do that.")

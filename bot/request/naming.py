@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from rules import Refusal
-from rules.text import either, key, near_miss, tidy
+from rules.text import either, key, names_like, near_miss, search_key, tidy
 from storage.records import Character, Game
 
 Named = TypeVar("Named", Character, Game)
@@ -35,15 +35,20 @@ def find(text: str, labels: dict[str, Named]) -> Named | None:
         for label, thing in labels.items():
             if wanted in (key(label), key(_numbered(thing))):
                 return thing
-    if namesakes := [label for label, thing in labels.items() if key(thing.name) == key(text)]:
-        raise Refusal(f"More than one has that name. Choose {either(namesakes[:5])}.")
-    return None
+    names = names_like(text, (thing.name for thing in labels.values()))
+    alike = names_like(text, labels)
+    if not alike or not set(map(key, names)) <= set(map(key, alike)):
+        alike = [label for label, thing in labels.items() if thing.name in names] or alike
+    if len(alike) > 1:
+        raise Refusal(f"More than one has that name. Choose {either(alike[:5])}.")
+    return labels[alike[0]] if alike else None
 
 
 def pick(text: str, labels: dict[str, Named], what: str) -> Named:
     if thing := find(text, labels):
         return thing
-    close = near_miss(text[:100], labels)
+    starting = [label for label in labels if search_key(label).startswith(search_key(text))]
+    close = starting[0] if len(starting) == 1 else near_miss(text[:100], labels)
     hint = f"Did you mean {close}?" if close else "Pick one of the suggestions." if labels else ""
     raise Refusal(f"You have no {what} called “{tidy(text)[:100]}” to choose here. {hint}".strip())
 

@@ -1,7 +1,7 @@
 """Conditions: names on a character that may add or remove dice."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from rules import limits
@@ -10,7 +10,16 @@ from rules.character.traits import traits_meant
 from rules.errors import Refusal
 from rules.pool import Pool, Term
 from rules.stakes import System
-from rules.text import checked_name, checked_note, either, key, keyboard_forms, near_miss, tidy
+from rules.text import (
+    checked_name,
+    checked_note,
+    either,
+    key,
+    keyboard_forms,
+    names_like,
+    near_miss,
+    tidy,
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,12 @@ class Condition:
         named = {key(term.name) for term in pool.terms if term.name}
         wanted = {key(trait) for trait in self.traits} or named
         return bool(self.dice and named & wanted)
+
+
+def condition_named(name: str, conditions: Collection[Condition]) -> Condition | None:
+    """The one with this name, with or without its accents."""
+    found = names_like(name, (c.name for c in conditions)) if conditions else []
+    return next((c for c in conditions if [c.name] == found), None)
 
 
 def apply_conditions(pool: Pool, conditions: Sequence[Condition], system: System) -> Pool:

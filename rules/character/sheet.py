@@ -12,7 +12,7 @@ from rules.character.traits import ABBREVIATIONS, HIGHEST_RATING, STOCK_TRAITS, 
 from rules.errors import Command, Refusal
 from rules.house.defaults import ATTRIBUTES
 from rules.pool import UNTRAINED, Pool, Term
-from rules.text import either, key
+from rules.text import either, key, names_like
 
 
 @dataclass(frozen=True)
@@ -163,8 +163,8 @@ def _without_number(name: str) -> str:
 
 
 def _existing(name: str, names: list[str], what: str) -> str:
-    found = find_name(name, names)
-    if found is None:
-        hint = f"Choose {either(names[:5])}." if names else "It has none yet."
+    found = names_like(name, names)
+    if len(found) != 1:
+        hint = f"Choose {either((found or names)[:5])}." if names else "It has none yet."
         raise Refusal(f"The sheet has no such {what}. {hint}")
-    return found
+    return found[0]

@@ -1,13 +1,16 @@
 """The names of traits: how they may be shortened, and which words cannot be one."""
 
 import re
+import tomllib
 import unicodedata
 from collections.abc import Iterable
+from importlib.resources import files
 
+from rules import limits
 from rules.errors import Refusal
 from rules.house.defaults import ATTRIBUTES, STOCK_SKILLS
 from rules.stakes import STAKE_KEYWORDS, STAKE_WORDS
-from rules.text import checked_name, key, keyboard_forms
+from rules.text import checked_name, key, keyboard_forms, names_like, search_key
 
 STOCK_TRAITS = ATTRIBUTES + STOCK_SKILLS
 WILLPOWER_WORDS = ("willpower", "wp")
@@ -16,14 +19,28 @@ HIGHEST_RATING = 5
 ABBREVIATIONS = {key(attribute)[:3]: attribute for attribute in ATTRIBUTES}
 _RESERVED = {*WILLPOWER_WORDS, *STAKE_WORDS, *ABBREVIATIONS, "d", "die", "dice"}
 
+_LANGUAGES = tomllib.loads(
+    files("rules.character").joinpath("translations.toml").read_text(encoding="utf-8")
+)
+ALSO_ENGLISH = frozenset(map(search_key, _LANGUAGES.pop("also_english")))
+TRANSLATIONS: dict[str, str] = {
+    search_key(word): trait
+    for language in _LANGUAGES.values()
+    for trait, words in language.items()
+    for word in words
+}
+"""The stock traits by the `search_key` of their names in other languages."""
+
 
 def traits_meant(word: str, names: Iterable[str]) -> list[str]:
     """The traits that a word could stand for: none, one, or several if it is ambiguous."""
     wanted = key(word)
     if wanted in ABBREVIATIONS:
         return [ABBREVIATIONS[wanted]]
-    starting = [name for name in names if key(name).startswith(wanted)]
-    return [name for name in starting if key(name) == wanted] or starting
+    start = search_key(word)
+    starting = [name for name in names if search_key(name).startswith(start)]
+    translated = [TRANSLATIONS[start]] if start in TRANSLATIONS else []
+    return names_like(word, starting) or starting or translated
 
 
 def run_together(words: str, names: Iterable[str]) -> tuple[str, str] | None:
@@ -34,6 +51,18 @@ def run_together(words: str, names: Iterable[str]) -> tuple[str, str] | None:
         if all(len(half) > 2 and len(traits_meant(half, names)) == 1 for half in halves):
             return halves
     return None
+
+
+def add_rating(traits: dict[str, int], name: str, rating: int) -> None:
+    """Put a rating in `traits`. Refused if it is out of range, a second one or one too many."""
+    lowest = 1 if name in ATTRIBUTES else 0
+    if not lowest <= rating <= HIGHEST_RATING:
+        raise Refusal(f"{name} runs from {lowest} to {HIGHEST_RATING}.", f"{name} 3")
+    if traits.get(name, rating) != rating:
+        raise Refusal(f"{name} is given twice, as {traits[name]} and as {rating}. Keep one.")
+    if name not in traits and len(traits) >= limits.TRAITS:
+        raise Refusal(f"A sheet holds up to {limits.TRAITS} traits.")
+    traits[name] = rating
 
 
 def is_wordlike(text: str) -> bool:

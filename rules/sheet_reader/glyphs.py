@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from rules.character.traits import HIGHEST_RATING
-from rules.sheet_reader.vocabulary import HEADINGS, ROLES
+from rules.sheet_reader.vocabulary import GROUPS, HEADINGS
 
 FILLED, EMPTY, BULLET = "●", "○", "·"
 
@@ -69,4 +69,4 @@ def _must_be_bullet(before: str) -> bool:
         return True
     word = _LAST_WORD.search(before.rstrip(":"))
     after_glyph = before[-1] in (FILLED, EMPTY)
-    return word is not None and not after_glyph and ROLES.get(word[1].lower()) in HEADINGS
+    return word is not None and not after_glyph and word[1].lower() in HEADINGS + GROUPS

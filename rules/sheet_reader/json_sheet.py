@@ -1,106 +1,136 @@
-"""A sheet in JSON, flat or nested, rewritten as plain lines."""
+"""The Attributes and Skills in a sheet's JSON, rewritten as plain lines."""
 
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
 
-from rules.sheet_reader.names import Names
-from rules.sheet_reader.tables import as_aside, field_line
-from rules.sheet_reader.vocabulary import (
-    FIELDS,
-    GROUP_COLUMNS,
-    IDLE_COLUMNS,
-    NAME_COLUMNS,
-    NAME_LABELS,
-    RATED,
-    RATING_COLUMNS,
-    Role,
-)
-from rules.text import key
+from rules import limits
+from rules.errors import Refusal
+from rules.sheet_reader.names import TRAITS, Names
+from rules.sheet_reader.tables import field_line
+from rules.sheet_reader.vocabulary import NAME_COLUMNS, NAME_LABELS, RATING_COLUMNS
+
+LARGEST_JSON = 2**20  # bytes
 
 _DEEPEST = 12
-_WRAPPERS = {"data", "system", "character"}
+_WRAPPERS = ("", "data", "system", "character", "actor")
+_OWN_EXPORT = re.compile(r"format\W{1,9}tenfold-(?:character|game|user)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class _Object:
+class _Object(list[tuple[str, object]]):
     """Unlike a dict, it keeps a key that is given twice."""
 
-    pairs: list[tuple[str, object]]
+
+@dataclass
+class JsonSheet:
+    """What one document holds."""
+
+    name: str | None = None
+    lines: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    """The names of its other parts."""
+    room: int = 5000
+    """How many more values may be looked at."""
 
 
-def json_lines(text: str, names: Names) -> str | None:
-    """The lines that say what the JSON says, or None if the text is not JSON."""
-    if not text.lstrip().startswith(("{", "[")):
+def refuse_damaged_export(text: str) -> None:
+    """Half of an export would pass for a whole sheet, and lose the rest in silence."""
+    # Finding the place holds up every other request, so it is not done for the largest games.
+    if len(text) <= 4 * LARGEST_JSON and _OWN_EXPORT.search(text):
+        _refuse_damaged(text, "export")
+
+
+def read_json(text: str, names: Names, *, long: bool) -> JsonSheet | None:
+    """None if the text is not JSON. Broken JSON is left to be read as text, unless it is `long`."""
+    refuse_damaged_export(text)
+    if not re.match(r'\s*(?:\{|\[\s*["{\[\]])', text):
         return None
+    if len(text.encode(errors="replace")) > LARGEST_JSON:
+        raise Refusal(f"That is too long. A sheet in JSON can be up to {LARGEST_JSON // 2**20} MB.")
+    if long:
+        _refuse_damaged(text, "sheet")
     try:
         document = json.loads(
             text, object_pairs_hook=_Object, parse_int=str, parse_float=str, strict=False
         )
     except (ValueError, RecursionError):
         return None
-    return "\n".join(_lines("", document, names, 0))
+    for anywhere in (False, True):  # only the usual places, unless they hold nothing
+        sheet = JsonSheet()
+        _read("", document, names, sheet, 0, anywhere=anywhere)
+        if sheet.lines:
+            break
+    return sheet
 
 
-def _lines(label: str, value: object, names: Names, depth: int, top: bool = True) -> Iterator[str]:
-    """The lines for one value. `top` is whether a name in it would be the character's."""
-    role = names.role(label)
-    if depth > _DEEPEST:
-        yield f"{label} (nested too deeply to read)"
-    elif not isinstance(value, _Object | list):
-        text = _flat(value, depth)
-        listed = not label or names.is_heading(label)  # as in "skills": "Brawl 3, Drive 2"
-        yield f"{label}\n{text}" if listed else field_line(label, text)
-    elif role in FIELDS and key(label) not in _WRAPPERS:
-        yield f"{label}: {as_aside(_flat(value, depth))}"
-    elif isinstance(value, _Object) and (trait := _trait(label, value, names, depth)):
-        yield trait
-    else:
-        titled = bool(label) and key(label) not in _WRAPPERS
-        if titled:
-            yield f"{label}:"
-        pairs = value.pairs if isinstance(value, _Object) else [("", item) for item in value]
-        for name, inner in pairs:
-            if (titled or not top) and key(name) in NAME_LABELS and isinstance(inner, str):
-                yield as_aside(inner)  # the name of a Talent or the like, not the character's
-            else:
-                yield from _lines(_spaced(name), inner, names, depth + 1, top and not titled)
-        if titled:
-            yield "Traits"  # ends whatever the label began
+def _refuse_damaged(text: str, what: str) -> None:
+    try:
+        with suppress(RecursionError):
+            json.loads(text, parse_int=str, object_pairs_hook=len)
+    except json.JSONDecodeError as error:
+        cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        raise Refusal(
+            f"That {what} is damaged JSON, at line {error.lineno}, column {error.colno}"
+            f"{', where it breaks off' if cut else ''}. Mend it there, or export it again."
+        ) from None
 
 
-def _trait(label: str, value: _Object, names: Names, depth: int) -> str | None:
-    """The line for `{"name": "Brawl", "dots": 3}`, or for `{"value": 3}` under its name."""
-    if any(names.role(name) in RATED or isinstance(inner, _Object) for name, inner in value.pairs):
-        return None
-    ratings, notes = [], []
-    for name, inner in value.pairs:
-        column, text = key(name), _flat(inner, depth)
-        if column in RATING_COLUMNS:
-            ratings.append(text)
-        elif column in NAME_COLUMNS and names.role(label) not in RATED and isinstance(inner, str):
-            label = _spaced(text)
-        elif text and column not in IDLE_COLUMNS | GROUP_COLUMNS and key(text) != key(label):
-            notes.append(as_aside(text))
-    if not ratings or not label or names.role(label) is Role.HEADING:
-        return None
-    return " ".join([field_line(label, " ".join(ratings)), *notes])
+def _read(
+    label: str, part: object, names: Names, sheet: JsonSheet, depth: int, *, anywhere: bool
+) -> None:
+    """Read a part of the document, and those inside it that may hold traits."""
+    fields = list(islice(_fields(part), sheet.room + 1))
+    if len(fields) > sheet.room:
+        sheet.unread.append(label or "The rest")
+        return
+    sheet.room -= len(fields)
+    titled = names.is_heading(label)
+    holds_traits = titled or any(names.role(name) in TRAITS for name, _ in fields)
+    for name, value in fields:
+        rating, is_trait = _rating(value), names.role(name) in TRAITS
+        is_part = name in _WRAPPERS or names.is_heading(name)
+        if name in NAME_LABELS and isinstance(value, str) and not titled:
+            sheet.name = sheet.name or value[: 4 * limits.NAME]
+        elif isinstance(value, str) and is_part:  # as in "skills": "Brawl 3, Drive 2"
+            sheet.lines.append(value)
+        elif is_trait or (holds_traits and not is_part and rating[:1].isdecimal()):
+            sheet.lines.append(field_line(name, rating))
+        elif isinstance(value, list) and depth < _DEEPEST and (is_part or titled or anywhere):
+            _read(name or label, value, names, sheet, depth + 1, anywhere=anywhere)
+        elif value:
+            sheet.unread.append(name or label)
 
 
-def _flat(value: object, depth: int) -> str:
-    """Everything in a value, on one line."""
-    if depth > _DEEPEST:
-        return "…"
+def _fields(part: object) -> Iterator[tuple[str, object]]:
+    """Named values. A list's `{"name": "Brawl", "dots": 3}` and `["Brawl", 3]` name themselves."""
+    if isinstance(part, _Object):
+        yield from ((_spaced(name), value) for name, value in part)
+        return
+    for item in part if isinstance(part, list) else ():
+        match item:
+            case _Object() if _rating(item):
+                name = next((value for name, value in item if name.lower() in NAME_COLUMNS), "")
+                yield _spaced(name) if isinstance(name, str) else "", item
+            case [str(name), str(rating)] if rating.isdecimal():
+                yield _spaced(name), rating
+            case _:
+                yield "", item
+
+
+def _rating(value: object) -> str:
+    """A plain value, or the likeliest of those in `{"value": 3, "total": 4}`."""
     if isinstance(value, _Object):
-        return ", ".join(f"{name} {_flat(inner, depth + 1)}" for name, inner in value.pairs)
-    if isinstance(value, list):
-        return ", ".join(_flat(item, depth + 1) for item in value)
-    return "" if value is None else " ".join(str(value).split())
+        inner = {name.lower(): each for name, each in value}
+        value = next((inner[column] for column in RATING_COLUMNS if column in inner), None)
+    return " ".join(value.split()) if isinstance(value, str) else ""
 
 
 def _spaced(name: str) -> str:
-    """`animal_ken` and `animalKen` as words."""
+    """`animal_ken` and `animalKen` as words. A label such as `Name` loses its capital."""
+    name = " ".join(name[: 2 * limits.NAME].replace("_", " ").split())
     if re.fullmatch(r"[a-z]+(?:[A-Z][a-z]+)+", name):
-        name = re.sub(r"(?=[A-Z])", " ", name).lower()
-    return " ".join(name.replace("_", " ").split())
+        return re.sub(r"(?=[A-Z])", " ", name).lower()
+    return name.lower() if name.lower() in NAME_LABELS + _WRAPPERS else name

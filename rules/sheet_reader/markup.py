@@ -36,6 +36,13 @@ def printable(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip("\n")
 
 
+def unfenced(text: str) -> str:
+    """The text without a code fence around it. Its lines keep their numbers."""
+    inside = text.rstrip().removesuffix("```")
+    opening = re.match(r"(\s*)```(?:json\w?|js)?", inside, re.IGNORECASE)
+    return opening[1] + inside[opening.end() :] if opening else text
+
+
 def unescaped(text: str) -> str:
     """The text without Markdown's backslashes."""
     return _ESCAPE.sub(r"\1", text)

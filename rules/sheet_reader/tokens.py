@@ -6,8 +6,8 @@ from enum import IntEnum, auto
 
 from rules.character.traits import HIGHEST_RATING
 from rules.sheet_reader import glyphs
-from rules.sheet_reader.names import Names
-from rules.sheet_reader.vocabulary import RATED, SPELLED_RATINGS, Role
+from rules.sheet_reader.names import RATED, Names, Role
+from rules.sheet_reader.vocabulary import SPELLED_RATINGS
 
 
 class Kind(IntEnum):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from rules import limits
+from rules.character.traits import TRANSLATIONS
 from rules.errors import Refusal
 from rules.house.settings import DEFAULT_RULES, HouseRules
 from rules.pool import Pool, Term
@@ -15,7 +16,7 @@ from rules.syntax.grammar import Line, parse
 from rules.syntax.habits import without_command
 from rules.syntax.lines import PoolContext, checked_line, read_line
 from rules.syntax.pieces import Source, pieces_of
-from rules.text import counted, key, tidy, within
+from rules.text import counted, key, search_key, tidy, within
 
 # How many names may turn out not to fit before the search ends. It bounds what a keystroke costs.
 _MISSES = 15
@@ -73,13 +74,18 @@ def finishes(typed: str, context: PoolContext) -> Iterator[tuple[str, Line]]:
     if source.intent is not None:
         return
     *earlier, stand_in = line.pool.terms
-    partial, used = key(source.plain[last.start :]), {term.name for term in earlier}
+    partial, used = search_key(source.plain[last.start :]), {term.name for term in earlier}
     own = (*sheet.saved, *sheet.traits) if sheet else context.skills
-    for name in words.names if partial else own:
+    fitting = [name for name in words.names if search_key(name).startswith(partial)]
+    if not fitting and len(partial) > 2:  # English comes first, so that it is never crowded out
+        fitting = [
+            *dict.fromkeys(t for word, t in TRANSLATIONS.items() if word.startswith(partial))
+        ]
+    for name in fitting if partial else own:
         if context.system is None and key(name) in words.saved:
             continue
-        text = tidy(f"{last.before} {name}") if key(name).startswith(partial) else ""
-        if name not in used and 0 < len(text) <= limits.POOL_TEXT:
+        text = tidy(f"{last.before} {name}")
+        if name not in used and len(text) <= limits.POOL_TEXT:
             yield text, replace(line, pool=Pool((*earlier, Term(name=name, sign=stand_in.sign))))
 
 

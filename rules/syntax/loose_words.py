@@ -25,7 +25,7 @@ def bare_reason(piece: Piece, dice: int, reason: str, words: Vocabulary) -> str:
         raise _several_numbers(piece, dice, reason, words)
     _refuse_difficulty(piece, str(dice), reason, words)
     enclosed = f"{dice} ({reason})"
-    is_name = len(reason) > 2 and len(words.meant(reason)) == 1
+    is_name = len(reason) > 2 and len(words.meant(reason, translated=False)) == 1
     if names := ([reason] if is_name else run_together(reason, words.traits.values())):
         raise piece.refusal(
             f"“{reason}” is the name of a trait or a saved pool. To add its dice, put a + before "

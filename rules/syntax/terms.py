@@ -22,7 +22,7 @@ from rules.syntax.loose_words import DIFFICULTY, bare_reason, untrained_skill
 from rules.syntax.options import refuse_options_in
 from rules.syntax.pieces import Piece
 from rules.syntax.vocabulary import Vocabulary
-from rules.text import checked_note, key, keyboard_forms
+from rules.text import checked_note, key, keyboard_forms, search_key
 
 COUNT = re.compile(r"(?:(\d+)(?: ?(?:d10s?|dice|die|d))?|d10)(?: (.+))?", re.IGNORECASE)
 
@@ -36,11 +36,11 @@ def known_term(piece: Piece, words: Vocabulary) -> Term | None:
     count = COUNT.fullmatch(piece.words)
     if count and not count[2] and piece.text == piece.words:
         return Term(int(count[1] or 1), sign=piece.sign)
-    condition = words.conditions.get(key(piece.text))
+    condition = words.condition(piece.text)
     if condition and not words.exactly(piece.text):
         return _for_condition(condition)
     if piece.before and words.conditions and (whole := COUNT.fullmatch(piece.text)):
-        condition = words.conditions.get(key(whole[2] or ""))
+        condition = words.condition(whole[2] or "")
         if condition:
             return Term(int(whole[1] or 1), None, condition.name, piece.sign)
     if piece.notes and piece.notes[0].end != piece.end:
@@ -73,7 +73,9 @@ def read_term(piece: Piece, words: Vocabulary) -> Term:
             "To give it more dice, use a +.",
             *(plus or [piece.rewritten(term.name)]),
         )
-    condition = None if term.name else words.conditions.get(key(term.reason or ""))
+    condition = None if term.name else words.condition(term.reason or "")
+    if condition:
+        term = replace(term, reason=condition.name)
     if condition and _stands_for(condition, piece, term, words):
         return term
     if piece.note:
@@ -98,7 +100,7 @@ def _signed(term: Term) -> str:
 
 def _stands_for(condition: Condition, piece: Piece, term: Term, words: Vocabulary) -> bool:
     """Whether a term with a Condition's name is that Condition. In `5 soaked`, 5 is the pool."""
-    if key(piece.text) != key(condition.name):
+    if search_key(piece.text) != search_key(condition.name):
         return bool(piece.before) or term.dice == condition.dice
     if traits := words.meant(piece.text):
         modifier = [f"{piece.before.rstrip('+- ')} {_signed(term)}{piece.after}"]

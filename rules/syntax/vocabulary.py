@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from rules.character.conditions import Condition
+from rules.character.conditions import Condition, condition_named
 from rules.character.sheet import Sheet
-from rules.character.traits import ABBREVIATIONS, STOCK_TRAITS
+from rules.character.traits import ABBREVIATIONS, STOCK_TRAITS, TRANSLATIONS
 from rules.stakes import System
-from rules.text import key
+from rules.text import key, search_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Vocabulary:
     saved: Mapping[str, str]
     conditions: Mapping[str, Condition]
     hyphenated: tuple[str, ...]
-    """The keys that hold a hyphen, which is no minus there."""
+    """The search keys that hold a hyphen, which is no minus there."""
     options: frozenset[str]
     system: System | None
 
@@ -34,18 +34,40 @@ class Vocabulary:
     def exactly(self, word: str) -> str | None:
         """The saved pool or trait with this name, or with this as its usual three letters."""
         wanted = key(word)
-        return self.saved.get(wanted) or ABBREVIATIONS.get(wanted) or self.traits.get(wanted)
+        if name := self.saved.get(wanted) or ABBREVIATIONS.get(wanted) or self.traits.get(wanted):
+            return name
+        alike = self._unaccented.get(search_key(word), [])
+        return alike[0] if len(alike) == 1 and wanted not in self.conditions else None
 
-    def meant(self, word: str) -> list[str]:
-        """What a word could stand for: nothing, one name, or each trait that it begins."""
+    def meant(self, word: str, *, translated: bool = True) -> list[str]:
+        """What a word could stand for: nothing, one name, or each trait that it begins.
+
+        A name in another language counts only in full, and only if it means nothing else here.
+        """
         if name := self.exactly(word):
             return [name]
-        wanted = key(word)
-        return [name for known, name in self.traits.items() if known.startswith(wanted)]
+        start = search_key(word)
+        found = self._unaccented.get(start) or [
+            name for name in self.traits.values() if search_key(name).startswith(start)
+        ]
+        if not found and translated and start in TRANSLATIONS and not self.condition(word):
+            return [TRANSLATIONS[start]]
+        return found
+
+    def condition(self, word: str) -> Condition | None:
+        """The Condition with this name, with or without its accents."""
+        return condition_named(word, self.conditions.values())
+
+    @cached_property
+    def _unaccented(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self.names:
+            found.setdefault(search_key(name), []).append(name)
+        return found
 
     def begins_a_hyphenated_name(self, text: str) -> bool:
         """Whether a trait, a saved pool or a Condition starts like this, hyphen and all."""
-        start = key(text)
+        start = search_key(text)
         return any(name.startswith(start) for name in self.hyphenated)
 
 
@@ -72,5 +94,6 @@ def _shared(
     known = {key(name): name for name in traits + STOCK_TRAITS}
     pools = {key(name): name for name in saved}
     named = {key(condition.name): condition for condition in conditions}
-    hyphenated = tuple(name for name in (*known, *pools, *named) if "-" in name)
+    names = (*known, *pools, *named, *TRANSLATIONS)
+    hyphenated = tuple(search_key(name) for name in names if "-" in name)
     return Vocabulary(known, pools, named, hyphenated, options, system)

@@ -1,7 +1,7 @@
 """Sheets that have been read, and wait for their player to save them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -42,6 +42,8 @@ class Draft:
     character_id: int | None = None
     version: int = 0
     """Of the sheet whose traits it replaces."""
+    unknown: Sequence[str] = ()
+    """Those of its traits that Save without these drops."""
     id: int = UNSAVED
 
 

@@ -7,7 +7,7 @@ from bot.request.character_lookup import Reach
 from bot.request.context import reads, writes
 from bot.request.scope import Scope
 from rules import Condition, Refusal, limits
-from rules.character.conditions import checked_condition
+from rules.character.conditions import checked_condition, condition_named
 from rules.text import either, key
 from storage.queries import conditions, events
 from storage.queries.conditions import CharacterCondition
@@ -45,7 +45,7 @@ def add(scope: Scope, name: str | None, typed: Typed) -> ConditionChange:
 def clear(scope: Scope, name: str | None, condition_name: str) -> ConditionChange:
     character, game_id = _subject(scope, name)
     held = conditions_in_force(scope, character, game_id)
-    cleared = _named(held, condition_name)
+    cleared = condition_named(condition_name, held)
     if cleared is None:
         names = [condition.name for condition in held]
         hint = f"Choose {either(names)}." if names else "They have none here."

@@ -1,7 +1,9 @@
 """Changes to a sheet's traits and saved pools, and the review of a pasted sheet."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 from bot.features.characters.cards import character_made, labelled_list
 from bot.features.characters.play import Made
@@ -12,7 +14,8 @@ from bot.ui.markup import clip, escape, heading, listed, shortened
 from bot.ui.model import Button, Card, Field, Footnote, Form, Line, Reply, Style, Tone
 from bot.ui.presses import Press
 from rules import Sheet, limits
-from rules.sheet_reader import Reading
+from rules.character.traits import STOCK_TRAITS
+from rules.sheet_reader import Reading, Unknown
 from rules.sheet_reader.strict import EXAMPLE, format_traits, sheet_order
 from rules.text import key
 from storage.queries.drafts import Draft, Purpose
@@ -37,19 +40,31 @@ def sheet_outcome(result: Saved | Review) -> Reply:
     if isinstance(result, Review):
         return Reply([review(result)])
     if isinstance(result, Made):
-        return character_made(result)
+        reply = character_made(result)
+        first, *rest = reply.cards
+        own = _own_skills(Sheet(), result.profile.character.sheet)
+        return replace(reply, cards=[replace(first, lines=[*first.lines, own]), *rest])
     before, after = result.before, result.after
     changes = list(_differences(before.sheet, after.sheet.traits, "Set", "Removed"))
     state = (
         "'s sheet is saved." if any(changes) else "'s sheet already says that, so nothing changed."
     )
-    cards = [Card([phrases.name(after) + state, *changes], private=True)]
+    own = _own_skills(before.sheet, after.sheet)
+    cards = [Card([phrases.name(after) + state, *changes, own], private=True)]
     if before.max_willpower != after.max_willpower:
         now = phrases.willpower(after) if after.max_willpower else "They have no Willpower now."
         cards.append(
             Card([f"{phrases.name(after)}'s sheet has changed. {now}"], None, private=after.npc)
         )
     return Reply(cards)
+
+
+def _own_skills(before: Sheet, after: Sheet) -> Line:
+    new = [n for n in after.traits if n not in STOCK_TRAITS and n not in before.traits]
+    if not new:
+        return None
+    names = listed(shortened(list(map(escape, new)), 300))
+    return f"{names} {'is a Skill' if len(new) == 1 else 'are Skills'} of your own."
 
 
 def _rated(traits: Mapping[str, int], names: Iterable[str], old: Mapping[str, int]) -> list[str]:
@@ -80,25 +95,44 @@ def review(found: Review) -> Card:
     changed = {
         name: rating for name, rating in old.traits.items() if traits.get(name, rating) != rating
     }
+    known = [name for name in traits if name not in draft.unknown]
     lines: list[Line] = [
         heading(f"Check the sheet of {escape(character.name if character else draft.name)}"),
-        labelled_list("Read", _rated(traits, traits, changed)) or "No trait could be read.",
+        labelled_list("Read", _rated(traits, known, changed)) or "No known trait could be read.",
         labelled_list("Talents", (escape(talent.name) for talent in draft.sheet.talents)),
         labelled_list("Saved pools", shortened(list(map(escape, draft.sheet.saved)), 400)),
     ]
     if draft.purpose is Purpose.REPLACE:
         lines += list(_differences(old, traits, "", "Saving removes"))[1:]
     lines += [
+        *_unknown(found.reading.unknown, traits),
         *_doubts(found.reading),
         Footnote("Nothing changes until you press Save. This draft lasts a day."),
     ]
     buttons = [
         Button("Save", Press.SAVE_DRAFT.id(draft.id)),
+        Button("Save without these", Press.SAVE_DRAFT.id(draft.id, 1)),
         Button("Edit", Press.EDIT_DRAFT.id(draft.id), Style.QUIET),
         Button("Cancel", Press.CANCEL_DRAFT.id(draft.id), Style.QUIET),
     ]
-    can_save = traits or draft.purpose is not Purpose.SET
-    return Card(lines, Tone.MIXED, buttons if can_save else buttons[1:], private=True)
+    needs_none = draft.purpose is not Purpose.SET
+    works = [traits or needs_none, draft.unknown and (known or needs_none), True, True]
+    return Card(lines, Tone.MIXED, list(compress(buttons, works)), private=True)
+
+
+def _unknown(names: Sequence[Unknown], traits: Mapping[str, int]) -> Iterator[Line]:
+    """Every one is shown, since one press keeps or drops them all."""
+    if not names:
+        return
+    yield labelled_list("Not known", (f"{escape(u.name)} {traits[u.name]}" for u in names))
+    yield "Saving makes each of these a Skill of your own."
+    hints = [
+        f"- If by {escape(u.name)} you mean {listed(list(map(escape, u.like[:3])), 'or')}, "
+        "press Edit and write that."
+        for u in names
+        if u.like
+    ]
+    yield from shortened(hints, 1500)
 
 
 def _doubts(reading: Reading) -> Iterator[Line]:

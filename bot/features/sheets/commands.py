@@ -96,8 +96,8 @@ async def edited(context: Context, character_id: int, version: int, traits: str 
 
 
 @routing.on(Press.SAVE_DRAFT)
-async def save_draft(context: Context, draft_id: int) -> Answer:
-    return cards.draft_saved(await drafts.save(context, draft_id))
+async def save_draft(context: Context, draft_id: int, only_known: int = 0) -> Answer:
+    return cards.draft_saved(await drafts.save(context, draft_id, only_known=bool(only_known)))
 
 
 @routing.on(Press.EDIT_DRAFT)

@@ -81,7 +81,8 @@ def new_draft(context: Context, purpose: Purpose) -> Draft:
 def save_or_review(
     scope: Scope, draft: Draft, reading: Reading, *, always_review: bool = False
 ) -> Saved | Review:
-    draft = replace(draft, sheet=draft.sheet.with_traits(reading.traits), editable=reading.editable)
+    sheet, unknown = draft.sheet.with_traits(reading.traits), [u.name for u in reading.unknown]
+    draft = replace(draft, sheet=sheet, editable=reading.editable, unknown=unknown)
     if reading.sure and not always_review:
         return _save(scope, draft)
     character = _subject(scope, draft) if draft.character_id else None
@@ -109,9 +110,12 @@ async def edit(context: Context, draft_id: int, text: str, name: str | None) -> 
 
 
 @writes
-def save(scope: Scope, draft_id: int) -> Saved:
+def save(scope: Scope, draft_id: int, *, only_known: bool = False) -> Saved:
     draft = _own(scope, draft_id)
     drafts.delete(scope.tx, draft.id)
+    if only_known:
+        known = {n: rating for n, rating in draft.sheet.traits.items() if n not in draft.unknown}
+        draft = replace(draft, sheet=draft.sheet.with_traits(known))
     return _save(scope, draft)
 
 

@@ -9,7 +9,7 @@ from bot.request.character_lookup import Reach
 from bot.request.scope import Scope
 from rules import Refusal
 from rules.errors import Command
-from rules.text import either, key, near_miss, tidy
+from rules.text import either, key, names_like, near_miss, tidy
 from storage.queries import tracks
 from storage.queries.characters import EVERYONE, NO_CHARACTER
 from storage.queries.tracks import Track
@@ -86,7 +86,9 @@ def labelled(found: Sequence[Track]) -> dict[str, Track]:
 
 def called(name: str, among: Sequence[Track]) -> list[Track]:
     """A name, a label or a choice may be given."""
-    return [t for t in among if key(name) in map(key, (t.name, _label(t), choice(t)))]
+    spellings = [(t.name, _label(t), choice(t)) for t in among]
+    meant = set(names_like(name, (each for names in spellings for each in names)))
+    return [t for t, names in zip(among, spellings, strict=True) if meant.intersection(names)]
 
 
 def only(found: Sequence[Track]) -> Track:

@@ -34,7 +34,7 @@ def test_the_same_sheet(text):
         ("in 3", "Intelligence, Intimidation or Investigation"),
         ("set dex 3", "Did you mean Dexterity"),
         ("Dexterity +1", "its rating"),
-        ("dex firearms 3", "Did you mean"),
+        ("dex firearms 3", "total of a pool"),
         ("Firearms 3, Dexterity 6", "1 to 5"),
         ("Dexterity 0", "1 to 5"),
         ("Firearms 6", "0 to 5"),

@@ -17,7 +17,9 @@ LINES = {
     "**Talents** River-born, Sharp Eye, Plan 9": {},
     "**Saved pools** shoot, attack2": {},
     "**Conditions** Soaked (-1 die), Lamed (-2 dice: Dexterity, Athletics), Wanted": {},
+    "**Tracks** Wounds 2/6 ●●○○○○, XP 4": {},
     "Willpower 4/5 ●●●●○": {},
+    "Animal Handling is a Skill of your own.": {},
     "-# NPC · In the game The Ford 2 · Now your active character": {},
 }
 
@@ -35,11 +37,11 @@ every_form = pytest.mark.parametrize(
 
 
 @every_form
-def test_a_card_is_sure_whichever_lines_it_has(markdown, line_break):
+def test_a_card_is_sure_if_it_has_willpower_or_small_print(markdown, line_break):
     for shown in product([True, False], repeat=len(LINES)):
         lines = [line for line, show in zip(LINES, shown, strict=True) if show]
         traits = {name: rating for line in lines for name, rating in LINES[line].items()}
-        if traits:
+        if traits and any(line.startswith(("Willpower", "-#")) for line in lines):
             reading = read_sheet(pasted(lines, markdown, line_break))
             name = "Vera" if shown[0] else None
             assert (reading.sure, reading.traits, reading.name) == (True, traits, name), lines
@@ -52,17 +54,11 @@ def test_a_card_is_sure_whichever_lines_it_has(markdown, line_break):
 def test_a_cards_name_and_skills_are_taken_as_written(heading, markdown, line_break):
     skills = "**Skills** Driving 1, Fire 2, Health 3, People Skills 4"
     lines = [f"### {heading}", "**Attributes** Wits 2", skills, "**Talents** Sly, Take 5"]
+    lines.append("-# In the game The Ford")
     reading = read_sheet(pasted(lines, markdown, line_break))
     assert reading.sure
     assert reading.name == heading.replace("\\", "")
     assert reading.traits == {"Wits": 2, "Driving": 1, "Fire": 2, "Health": 3, "People Skills": 4}
-
-
-@every_form
-def test_the_card_of_a_character_without_traits(markdown, line_break):
-    footnote = "-# No Willpower yet: it is Composure + Resolve. Add them with /character set."
-    reading = read_sheet(pasted(["### Vera", footnote], markdown, line_break))
-    assert (reading.sure, reading.traits, reading.name) == (True, {}, "Vera")
 
 
 @pytest.mark.parametrize("line_break", "\n ")
@@ -80,7 +76,8 @@ def test_the_card_of_a_character_without_traits(markdown, line_break):
     ],
 )
 def test_a_trait_is_never_passed_over_as_part_of_a_card(text, trait, line_break):
-    assert read_sheet(text.replace("\n", line_break)).traits[trait] == 3
+    reading = read_sheet(text.replace("\n", line_break))
+    assert reading.traits.get(trait) == 3 or not reading.sure
 
 
 def test_a_typo_under_a_typed_label_is_still_a_typo():

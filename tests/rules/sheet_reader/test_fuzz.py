@@ -12,7 +12,7 @@ from rules.character.traits import checked_term_name
 from rules.house.defaults import ATTRIBUTES, STOCK_SKILLS
 from rules.sheet_reader import read_sheet
 from rules.sheet_reader.strict import format_traits
-from rules.sheet_reader.vocabulary import COMPOUNDING, PROSE, ROLES
+from rules.sheet_reader.vocabulary import COUNTERS, FAMILIAR, GROUPS, HEADINGS
 from rules.text import key
 
 OWN_SKILLS = ("Falconry", "Animal Ken", "Field Medicine", "Sleight of Hand", "Épée", "Etiquette")
@@ -77,7 +77,7 @@ def sheets(draw):
     return text, groups["Attributes"] | groups["Skills"], cases
 
 
-def test_a_valid_sheet_is_read_surely_in_any_layout():
+def test_a_valid_sheet_is_read_whole_in_any_layout():
     reached = Counter()
 
     @settings(max_examples=400)
@@ -133,7 +133,13 @@ def test_noise_gives_a_valid_sheet_that_survives_the_edit_form():
     assert min(reached[field] for field in ("traits", "skipped", "guesses")) >= 10
 
 
-WORDS = sorted({*ROLES, *COMPOUNDING, *PROSE, "dex", "brawl", "x", "oo", "two", "and", "to", "é"})
+WORDS = [
+    *COUNTERS,
+    *FAMILIAR,
+    *GROUPS,
+    *HEADINGS,
+    *"dex brawl fuerza x oo two and to é".split() * 5,
+]
 awkward_names = st.lists(st.sampled_from(WORDS), min_size=1, max_size=3).map(" ".join)
 
 

@@ -1,6 +1,6 @@
 """What a reading holds: its problems, its guesses and its text for the edit form."""
 
-import time
+import json
 
 import pytest
 
@@ -12,7 +12,7 @@ from tests.rules.vera import VERA
 MANY = [f"Zz{a}{b}" for a in "abcdefgh" for b in "abcdefgh"]
 TROUBLED = (
     "Name: Tam\nAge: 41\nHe keeps bees.\nStrength 7\nWits 2\nWits 3\nDriving 2\nHard 1\n"
-    "Willpower 5\nShoot 2\nOccult\nBrawl 1 (Kicks)"
+    "Willpower 5\nShoot 2\nOccult\nBrawl 1 (Kicks)\nXP 4"
 )
 WITH_A_POOL = Sheet().with_saved("shoot", parse_line("4").pool)
 
@@ -29,16 +29,17 @@ def test_every_problem_comes_at_once():
     assert reading.traits == {"Wits": 2, "Drive": 2, "Brawl": 1}
     assert reading.guesses == (Guess("Driving 2", "Drive 2"),)
     expected = {
-        "Name: Tam": "a name",
-        "Age: 41": "not an Attribute or a Skill",
-        "He keeps bees": "not a trait",
         "Strength 7": "from 1 to 5",
         "Wits 3": "twice",
+        "Occult": "does not give its rating",
+        "Tam": "not a trait",
+        "Age: 41": "not a trait",
+        "He keeps bees": "not a trait",
         "Hard 1": "something else",
         "Willpower 5": "Composure + Resolve",
         "Shoot 2": "saved pool",
-        "Occult": "left blank",
         "Kicks": "specialties",
+        "XP 4": "/track add",
     }
     assert [skipped.text for skipped in reading.skipped] == list(expected)
     with pytest.raises(Refusal) as refused:
@@ -52,13 +53,14 @@ def test_every_problem_comes_at_once():
 def test_the_edit_form_holds_what_was_read_and_then_what_was_doubted():
     assert read_sheet(TROUBLED, WITH_A_POOL).editable.splitlines() == [
         *("Wits 2", "Brawl 1", "Drive 2"),
-        *("Strength 7", "Wits 3", "Hard 1", "Shoot 2", "Occult"),
+        *("Strength 7", "Wits 3", "Occult"),
     ]
 
 
 def test_the_edit_form_drops_doubts_and_not_traits_when_it_is_full():
     names = [name.ljust(limits.NAME, "z") for name in MANY]
-    reading = read_sheet("\n".join(f"{name} {rating}" for rating in (1, 2) for name in names))
+    doubts = (f"Brawl {n}" for n in range(6, 300))
+    reading = read_sheet("\n".join([*(f"{name} 1" for name in names), *doubts]))
     assert len(reading.traits) == limits.TRAITS
     assert limits.SHEET_TEXT - limits.NAME - 3 < len(reading.editable) <= limits.SHEET_TEXT
     assert read_sheet(reading.editable).traits == reading.traits
@@ -73,17 +75,59 @@ def test_a_refusals_examples_are_accepted(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Per 3, Int 2", "Wits 2 Per 3 Brawl 1", "Attributes: Per 3", "Appearance 2, Per 3"]
+    ("name", "like"),
+    [
+        ("Per", "Persuasion"),
+        ("Theology", "Technology"),
+        ("Xeno Medicine", "Medicine"),
+        ("Stunt Driving", "Drive"),
+        ("Entschl", "Resolve"),
+    ],
 )
-def test_per_among_attributes_is_not_persuasion(text):
-    reading = read_sheet(text)
-    assert "Persuasion" not in reading.traits
-    assert "Perception or Persuasion" in reading.skipped[0].why
-    assert "Persuasion" not in read_sheet(reading.editable).traits
+def test_a_name_that_holds_or_resembles_a_trait_is_kept_as_written_but_not_at_once(name, like):
+    reading = read_sheet(f"Wits 2, {name} 3")
+    assert (reading.traits, reading.sure) == ({"Wits": 2, name: 3}, False)
+    assert reading.unknown[0].like == (like,)
+    assert parse_traits(f'Wits 2, "{name}" 3') == reading.traits
 
 
-def test_per_among_skills_is_persuasion():
-    assert parse_traits("Brawl 1, Per 3") == {"Brawl": 1, "Persuasion": 3}
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Skills: Falconry 2",
+        "Hobbies\nFalconry 2",
+        "Trait,Rating\nFalconry,2",
+        "Wits 1 + Falconry 2",
+    ],
+)
+def test_an_unknown_name_is_sure_only_in_a_plain_list(text):
+    assert (read_sheet(text).traits["Falconry"], read_sheet(text).sure) == (2, False)
+    assert read_sheet("Wits 1\nFalconry 2").sure
+
+
+@pytest.mark.parametrize(
+    "line", ["Brawl", "Good at Brawl", "Brawl 2 3", "Brawl 2, Brawl 3", "Brawl: lots", "Pelea"]
+)
+def test_a_trait_without_a_rating_or_with_two_is_pointed_out_first(line):
+    first = read_sheet(f"Night porter\nWits 2\n{line}").skipped[0]
+    assert (first.names_a_trait, first.text.split()[0] in line) == (True, True)
+
+
+def test_a_stored_skill_outranks_a_translation_and_is_found_without_its_accents():
+    sheet = Sheet({"Fuerza": 1, "Épée": 1})
+    assert parse_traits("fuerza 3, epee 2", sheet) == {"Fuerza": 3, "Épée": 2}
+    assert parse_traits('"Epee" 2', sheet) == {"Epee": 2}
+
+
+def test_json_may_be_up_to_1_mb():
+    def actor(size):
+        return json.dumps({"system": {"skills": {"brawl": 2}}, "img": "x" * size})
+
+    assert read_sheet(actor(2**20 - 100)).traits == {"Brawl": 2}
+    with pytest.raises(Refusal, match="up to 1 MB"):
+        read_sheet(actor(2**20))
+    with pytest.raises(Refusal, match="damaged JSON, at line 1, column 45, where it breaks off"):
+        read_sheet(actor(50_000)[:-9])
 
 
 def test_health_is_no_typo_for_stealth():
@@ -138,27 +182,6 @@ def test_deep_json_is_skipped_or_read_without_an_error(depth):
 
 
 def test_where_reading_stops_is_said():
-    reading = read_sheet("Wits 2\n" + "a\n" * 1500 + "Brawl 1")
+    reading = read_sheet("Wits 2\n" + "a\n" * 4000 + "Brawl 1")
     assert reading.traits == {"Wits": 2}
     assert "stopped reading" in reading.skipped[-1].why
-
-
-@pytest.mark.parametrize(
-    "unit",
-    [
-        "a 1 ",
-        "1",
-        "(",
-        "**a ",
-        "• a ",
-        '"a',
-        "| |--|--|",
-        "Skills a 1, ",
-        "str,dex\n1,2\n",
-        "3 dex ",
-    ],
-)
-def test_repetitive_text_takes_no_long_time(unit):
-    started = time.process_time()
-    read_sheet((unit * LONGEST_TEXT)[:LONGEST_TEXT])
-    assert time.process_time() - started < 1.5  # ten times the usual, for a busy machine

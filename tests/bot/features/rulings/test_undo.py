@@ -102,6 +102,7 @@ async def test_a_shortened_name_in_the_form_is_a_new_name(either_order):
     assert (await either_order.ann.submit(form, traits=typed)).lines[1:] == [
         "Set Animal 2",
         "Removed Animal Handling 2",
+        "Animal is a Skill of your own.",
     ]
 
 

@@ -1,7 +1,12 @@
 """Pasted sheets: saved at once when they are sure, and reviewed when they are not."""
 
+import json
+
 import pytest
 
+from tests.paths import FIXTURES
+
+KINDS = json.loads((FIXTURES / "doubtful_sheets.json").read_text("utf-8"))
 DOUBTFUL = "Name: Tam Orley\nStrength 2\nDriving 2\nDexterity 6\nHealth: 7"
 
 
@@ -28,7 +33,7 @@ async def test_one_review_holds_every_problem_and_nothing_changes_before_save(ga
         "“Driving 2” was read as Drive 2",
         "Dexterity 6",
         "Health",
-        "Name",
+        "Tam Orley",
     )
     assert [part for part in parts if part not in review.text] == []
     assert await sheet_of(bo) == before
@@ -89,3 +94,77 @@ async def test_the_list_of_saved_pools_reaches_all_50(game):
     assert [line.split(" = ")[0] for line in listed.splitlines() if " = " in line] == [
         f"attack{n}" for n in range(50)
     ]
+
+
+async def test_each_kind_of_doubt_takes_at_most_one_press(world):
+    ann = world.ann
+    for number, case in enumerate(KINDS):
+        name, press = f"Tam {number}", case["press"]
+        if "file" in case:
+            file = case["file"], case["text"].encode()
+            seen = await ann.type("character import", file=file, name=name)
+        else:
+            seen = await ann.type("character create", name=name, traits=case["text"])
+        assert (seen.buttons[:1] == ["Save"]) == (press != "at once"), case
+        if press != "at once":
+            await ann.press(seen, "Save without these" if press == "some" else press)
+        [export] = (await ann.type("character export", character=name)).files.values()
+        saved = json.loads(export)["character"]["traits"]
+        if press == "some":
+            assert {} != saved.items() < case["traits"].items(), case
+        else:
+            assert saved == case["traits"], case
+
+
+async def test_unknown_names_stand_apart_and_can_be_dropped_after_an_edit_and_a_restart(game):
+    ann, text = game.ann, "Wits 2 Merits: Allies 2, Occult Lore 1, Animal Handling 3"
+    review = await ann.type("character set", traits=text)
+    assert review.lines[1:5] == [
+        "Read Wits 2, Animal Handling 3 (was 2)",
+        "Not known Allies 2, Occult Lore 1",
+        "Saving makes each of these a Skill of your own.",
+        "- If by Occult Lore you mean Occult, press Edit and write that.",
+    ]
+    await ann.submit(await ann.press(review, "Edit"))
+    await game.restart()
+    await ann.press(review, "Save without these")
+    assert review.lines == ["Vera's sheet is saved.", "Set Wits 2, Animal Handling 3 (was 2)"]
+    only_unknown = await ann.type("character set", traits="Merits: Allies 2")
+    assert only_unknown.buttons == ["Save", "Edit", "Cancel"]
+
+
+async def test_a_new_name_that_is_saved_at_once_is_set_apart(game):
+    made = await game.sam.type("character create", name="Tam", traits="Wits 2, Falconry 1")
+    assert "Falconry is a Skill of your own." in made.public.splitlines()
+    added = await game.sam.type("character set", traits="Falconry 2, Chess 1, Sailing 2")
+    assert added.lines[-1] == "Chess and Sailing are Skills of your own."
+
+
+async def test_an_own_export_may_be_fenced_but_not_damaged(game):
+    ann, bo = game.ann, game.bo
+    await ann.type("talent add", name="Sharp Eye", tier="pair", effect="insight")
+    [export] = (await ann.type("character export")).files.values()
+    fenced = await bo.type("character import", file=("a.txt", b"```json\n" + export + b"\n```\n"))
+    assert "Talents Sharp Eye" in fenced.lines
+    text = json.dumps(json.loads(export), indent=1)
+    for damaged, place in (
+        (text.replace('"version": 1,', '"version": 1'), "line 4, column 2"),
+        (text[:-30], "where it breaks off"),
+        (text[1:], "line 2, column 10"),
+    ):
+        for command, given in (
+            ("import", {"file": ("a.json", damaged.encode())}),
+            ("set", {"traits": damaged}),
+        ):
+            said = await game.refused(bo.type(f"character {command}", **given))
+            assert ("damaged JSON" in said, place in said) == (True, True), said
+
+
+async def test_another_tools_file_may_be_up_to_1_mb(world):
+    def actor(size):
+        document = {"name": "Ilka", "system": {"skills": {"brawl": 2}}, "img": "x" * size}
+        return "a.json", json.dumps(document).encode()
+
+    review = await world.ann.type("character import", file=actor(2**20 - 100))
+    assert review.lines[:2] == ["Check the sheet of Ilka", "Read Brawl 2"]
+    assert "1 MB" in await world.refused(world.ann.type("character import", file=actor(2**20)))
