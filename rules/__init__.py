@@ -10,6 +10,7 @@
 from rules.character.conditions import Condition, apply_conditions
 from rules.character.sheet import Sheet
 from rules.character.talents import Opening, Preference, Talent, openings
+from rules.contest import Contest, difficulty_against
 from rules.core_roll import CoreRoll, Outcome, oppose, roll
 from rules.dice import Dice, ScriptedDice, fair_dice
 from rules.errors import Refusal
@@ -29,6 +30,7 @@ __all__ = [
     "Band",
     "Condition",
     "Consequence",
+    "Contest",
     "CoreRoll",
     "Dice",
     "HouseRules",
@@ -52,6 +54,7 @@ __all__ = [
     "act",
     "action_odds",
     "apply_conditions",
+    "difficulty_against",
     "fair_dice",
     "openings",
     "oppose",

@@ -116,6 +116,15 @@ class Balances:
     max_willpower: int | None = None
 
 
+def tag_of(number: int) -> str:
+    """A roll's number as it is shown: `#12`, or for a secret roll, `#S473`.
+
+    A game counts its public rolls from 1. A secret roll's number is negative and is picked at
+    random, so that no gap gives one away.
+    """
+    return f"#{number}" if number > 0 else f"#S{-number}"
+
+
 @dataclass(frozen=True)
 class Roll(ABC):
     """A stored roll in either system. Which message shows it is for `MessageLinks` to say."""
@@ -154,6 +163,14 @@ class Roll(ABC):
     talent_used: str | None = None
     price_taken: bool = False
     balances: Balances = Balances()
+    number: int = UNSAVED
+    soak: bool = False
+    """Whether it soaks what the roll that it is against has lost by."""
+    pushed_from: str | None = None
+
+    @property
+    def tag(self) -> str:
+        return tag_of(self.number)
 
     @property
     def card_id(self) -> int:
@@ -223,6 +240,10 @@ class StoredCoreRoll(Roll):
     def complications(self) -> int:
         return 0 if self.npc else self.result.complications
 
+    @property
+    def price_applies(self) -> bool:
+        return bool(self.price) and self.result.margin < 0
+
 
 @dataclass(frozen=True)
 class StoredAction(Roll):
@@ -277,7 +298,10 @@ class Call:
     against_id: int | None = None
     version: int = 0
     closed: Closed | None = None
+    secret: bool = False
+    """Whether its answers are secret rolls."""
+    nudged_at: int | None = None
 
     @property
     def awaits_stakes(self) -> bool:
-        return self.proposed and self.stakes.risk is None
+        return self.proposed and self.stakes == Stakes()

@@ -155,6 +155,16 @@ drafts = _numbered(
     Index("ix_drafts_user", "user_id"),
 )
 
+# A typed roll that is made once its player has answered a question. Each user has at most one.
+held_rolls = _numbered(
+    "held_rolls",
+    user_id(nullable=False),
+    needed("channel_id", BigInteger),
+    needed("at", BigInteger),
+    typed("request", nullable=False),
+    UniqueConstraint("user_id"),
+)
+
 # Each distinct set of house rules that a roll was made under, stored once.
 rule_sets = _numbered("rule_sets", needed("rules", Text), UniqueConstraint("rules"))
 
@@ -175,8 +185,11 @@ calls = _numbered(
     flag("proposed"),
     counter("version"),  # how often it has been edited
     Column("against_id", BigInteger),  # no foreign key: rolls refer to calls, and a game's stay
+    flag("secret"),  # its answers are
+    Column("nudged_at", BigInteger),
     Index("ix_calls_channel", "game_id", "channel_id"),
     partial_index("ix_calls_message", "message_id", where="message_id IS NOT NULL"),
+    partial_index("ix_calls_open", "game_id", "channel_id", "id", where="closed IS NULL"),
     partial_index("ix_calls_against", "against_id", where="against_id IS NOT NULL"),
 )
 
@@ -226,7 +239,12 @@ rolls = _numbered(
     Column("bank", BigInteger),  # the balances that its card shows
     Column("willpower", Integer),
     Column("max_willpower", Integer),
+    counter("series", BigInteger),  # what counts it: its game, or else its server's id, negated
+    counter("number", BigInteger),  # see `records.tag_of`
+    flag("soak"),  # it is not against the other roll, but soaks what that one lost by
+    Column("pushed_from", Text),  # its outcome when it was first pushed
     CheckConstraint("open_complications >= 0", name="complications"),
+    Index("uq_rolls_number", "series", "number", unique=True),
     Index("ix_rolls_game", "game_id", "id"),
     Index("ix_rolls_channel", "game_id", "channel_id", "id"),
     Index("ix_rolls_user", "user_id", "server_id", "id"),
@@ -370,6 +388,9 @@ scenes = _numbered(
     needed("last_roll_id", BigInteger),
     needed("last_entry_id", BigInteger),
     counter("last_event_id", BigInteger),
+    typed("name"),
+    counter("lapsed_complications"),
+    flag("lapsed_pushes"),
     Index("ix_scenes_channel", "game_id", "channel_id", "id"),
 )
 

@@ -158,7 +158,7 @@ def numbered(labels: Mapping[int, str], typed: str) -> Choices:
 
 
 def _rolls(found: Iterable[SeenRoll], typed: str) -> Choices:
-    return numbered({roll.id: phrases.roll_label(roll) for roll in found}, typed)
+    return numbered({roll.number: phrases.roll_label(roll) for roll in found}, typed)
 
 
 def rolls(*, with_complications: bool) -> Suggester:

@@ -110,6 +110,7 @@ def _rolls(scope: Scope, search: Search, typed: str) -> list[SeenRoll]:
     """The latest, and the one with the number that was typed, however old."""
     found = rolls.latest(scope.tx, search, MOST)
     number = roll_lookup.number_in(typed)
-    if number and all(roll.id != number for roll in found):
-        found += rolls.latest(scope.tx, replace(search, after=number - 1, before=number + 1), 1)
+    if number and all(roll.number != number for roll in found):
+        for older in roll_lookup.meant(scope, typed):
+            found += rolls.latest(scope.tx, replace(search, roll_id=older.id), 1)
     return [visibility.roll_as_seen(scope, roll) for roll in found]

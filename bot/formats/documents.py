@@ -7,10 +7,12 @@ from typing import Any, TypeAlias
 
 from rules import CoreRoll, HouseRules, Opening, Pool, Sheet, Stakes, Talent
 from rules.house.settings import SETTINGS
+from storage import codec
 from storage.engine.transaction import AnyRow
 from storage.queries.conditions import CharacterCondition
 from storage.queries.drafts import Draft
 from storage.queries.events import Event
+from storage.queries.held_rolls import HeldRoll
 from storage.queries.ledgers import Entry
 from storage.queries.offers import Offer
 from storage.queries.rulings import Ruling
@@ -152,6 +154,7 @@ def roll(roll: Roll) -> Document:
     core = roll.result if isinstance(roll.result, CoreRoll) else None
     return {
         "id": roll.id,
+        "number": roll.number if roll.number > 0 else roll.tag.removeprefix("#"),
         "game_id": roll.game_id,
         **stamp(roll.stamp),
         "character_id": roll.character_id,
@@ -181,6 +184,8 @@ def roll(roll: Roll) -> Document:
         "rules": _rules(roll.rules),
         "owner_id": _id(roll.owner_id),
         "against_id": roll.against_id,
+        "soak": roll.soak,
+        "pushed_from": roll.pushed_from,
         "batch_id": roll.batch_id,
         "line": roll.line,
         "called_pool": _pool(roll.called_pool),
@@ -203,6 +208,7 @@ def call(call: Call, helpers: Iterable[Helper]) -> Document:
         "helpers": [{"user_id": _id(helper.user_id), "name": helper.name} for helper in helpers],
         "closed": call.closed,
         "proposed": call.proposed,
+        "secret": call.secret,
         "against_id": call.against_id,
     }
 
@@ -273,3 +279,11 @@ def choice(row: AnyRow) -> Document:
         "game_id": row.game_id or None,
         "character_id": row.character_id,
     }
+
+
+def held_roll(held: HeldRoll) -> Document:
+    return {**stamp(held.stamp), "request": held.request}
+
+
+def scene_end(row: AnyRow) -> Document:
+    return {**stamp(codec.load_stamp(row)), "name": row.name}

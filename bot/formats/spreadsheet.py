@@ -32,6 +32,8 @@ COLUMNS = (
     "amended",
     "against_id",
     "talent_used",
+    "number",
+    "soak",
 )
 _TEXT = ("user_id", "channel_id", "character", "pool", "intent", "price", "outcome", "talent_used")
 

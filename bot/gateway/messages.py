@@ -43,7 +43,7 @@ class Message:
     text: str
     colour: int | None
     buttons: Sequence[Button]
-    ping: int | None
+    ping: Sequence[int]
     file: File | None
     footer: str = ""
     menu: Menu | None = None
@@ -51,7 +51,7 @@ class Message:
     def to_send(self) -> dict[str, Any]:
         parts = self._parts()
         if self.ping:
-            only_them = [discord.Object(self.ping)]
+            only_them = list(map(discord.Object, self.ping))
             parts["allowed_mentions"] = discord.AllowedMentions(
                 everyone=False, roles=False, users=only_them
             )
@@ -67,10 +67,11 @@ class Message:
         return self._parts() | {"allowed_mentions": discord.AllowedMentions.none()}
 
     def _parts(self) -> dict[str, Any]:
-        mention = user(self.ping) if self.ping else None
+        in_text = self.text if self.colour is None else ""
+        mention = " ".join(each for each in map(user, self.ping) if each not in in_text) or None
         view = _view(self.buttons, self.menu) if self.buttons or self.menu else None
         if self.colour is None:
-            text = f"{mention}\n{self.text}" if mention and mention not in self.text else self.text
+            text = f"{mention}\n{self.text}" if mention else self.text
             return {"content": text or None, "embed": None, "view": view}
         embed = discord.Embed(description=self.text, colour=self.colour)
         embed.set_footer(text=self.footer or None)
@@ -99,9 +100,9 @@ def _pages(card: Card, look: Look) -> list[Message]:
         footer = clip("\n".join(notes), FOOTER_LIMIT)
     else:
         lines += (f"-# {escape(note)}" for note in notes)
-        texts, footer = _paginate(lines, TEXT_LIMIT - _PING_ROOM), ""
+        texts, footer = _paginate(lines, TEXT_LIMIT - _PING_ROOM * len(card.ping)), ""
     first = Message(texts[0], colour, card.buttons, card.ping, card.file, footer, card.menu)
-    return [first, *(Message(text, colour, (), None, None) for text in texts[1:])]
+    return [first, *(Message(text, colour, (), (), None) for text in texts[1:])]
 
 
 def _with_lists_ended(lines: list[str]) -> Iterator[str]:

@@ -126,7 +126,7 @@ class Responder:
                 await self._edit_pressed(first)
         except REFUSED as error:
             self._failed("an edit", error)
-            return await self._send(replace(card, ping=None), look)
+            return await self._send(replace(card, ping=()), look)
         await self._send_all(rest, card.private, self._respond)
         return self._interaction.message.id if self._interaction.message else None
 

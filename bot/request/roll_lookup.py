@@ -2,21 +2,26 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeAlias
 
+from bot.request import rights
 from bot.request.scope import Scope
 from rules import CoreRoll, Refusal
 from rules.text import either, keyboard_forms
-from storage.queries import rolls
+from storage.queries import games, rolls
 from storage.records import Roll
 
-# `12`, `#12`, or a suggestion's label, which starts that way.
-_NUMBER = re.compile(r"#?(\d{1,18})(?: ·.*)?", re.ASCII)
+# `12`, `#12`, `#S473`, or a suggestion's label, which starts that way.
+_NUMBER = re.compile(r"#?([sS]?)(\d{1,18})(?: ·.*)?", re.ASCII)
 _MESSAGE_LINK = re.compile(r"<?https://\S*/channels/(?:\d+|@me)/\d+/(\d{1,19})>?", re.ASCII)
+
+Which: TypeAlias = str | int
+"""The text of an option, or the id that a button or a form holds."""
 
 
 def number_in(text: str) -> int | None:
     found = _NUMBER.fullmatch(keyboard_forms(text).strip())
-    return int(found[1]) if found else None
+    return int(found[2]) * (-1 if found[1] else 1) if found else None
 
 
 def by_id(scope: Scope, roll_id: int | None) -> Roll | None:
@@ -31,19 +36,39 @@ def on_message(scope: Scope, message_id: int) -> list[Roll]:
     return rolls.on_card_with(scope.tx, first) if first else []
 
 
-def meant(scope: Scope, text: str) -> list[Roll]:
-    """The rolls that the text of an option stands for. Nothing is checked but the server."""
-    if (number := number_in(text)) is not None:
-        return [roll] if (roll := by_id(scope, number)) else []
-    if (link := _MESSAGE_LINK.fullmatch(text.strip())) and int(link[1]) < 2**63:
+def meant(scope: Scope, which: Which, game_ids: Sequence[int | None] = ()) -> list[Roll]:
+    """The rolls that are meant. Nothing is checked but the server.
+
+    A number is looked for in these games, or else where the actor is.
+    """
+    if isinstance(which, int):
+        return [roll] if (roll := by_id(scope, which)) else []
+    if (number := number_in(which)) is not None:
+        found = [
+            roll
+            for game_id in game_ids or [scope.game_id]
+            for roll in rolls.numbered(scope.tx, scope.server_id, game_id, number)
+        ]
+        if len(found) > 1:
+            raise Refusal("Several of your games have a roll with that number. Type this in one.")
+        return found
+    if (link := _MESSAGE_LINK.fullmatch(which.strip())) and int(link[1]) < 2**63:
         return on_message(scope, int(link[1]))
     raise Refusal("Pick a roll from the suggestions, or give its number or a link to its card.")
+
+
+def to_rule_on(scope: Scope, which: Which) -> list[Roll]:
+    """Away from their own games, a Storyteller means a number in one of those."""
+    if rights.makes_rulings(scope):
+        return meant(scope, which)
+    run = games.run_by(scope.tx, scope.actor.user_id, scope.server_id)
+    return meant(scope, which, [game.id for game in run])
 
 
 def only(found: Sequence[Roll]) -> Roll:
     """The one roll on a card. If there are several, the user is asked which."""
     if len(found) > 1:
-        numbers = either(f"#{r.id} ({'voided' if r.voided else r.outcome})" for r in found)
+        numbers = either(f"{r.tag} ({'voided' if r.voided else r.outcome})" for r in found)
         raise Refusal(f"That card holds several rolls. Give the number of one: {numbers}.")
     return found[0]
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.ui.markup import ago, aside, clip, dotted, escape, user
 from storage.queries.ledgers import Cause, Entry
+from storage.records import tag_of
 
 _CAUSES = {
     Cause.ROLL: "from roll",
@@ -21,7 +22,7 @@ _CAUSES = {
 def _entry(entry: Entry) -> str:
     cause = _CAUSES[entry.cause]
     if entry.roll_id:
-        cause += f" #{entry.roll_id} (secret)" if entry.secret else f" #{entry.roll_id}"
+        cause += f" {tag_of(entry.roll_number)}{' (secret)' if entry.secret else ''}"
     elif entry.secret:
         cause = "secret roll"
     return dotted(

@@ -99,7 +99,7 @@ class Card:
     """None makes it a bare message, which a notification shows in full."""
     buttons: Sequence[Button] = ()
     private: bool = False
-    ping: int | None = None
+    ping: Sequence[int] = ()
     chart: Chart | None = None
     file: File | None = None
     menu: Menu | None = None

@@ -118,7 +118,7 @@ def roll_label(roll: SeenRoll) -> str:
     """Not markdown. It starts with the roll's number, so it works when it is pasted."""
     secret = "secret" if roll.secret else None
     what = roll.intent or pool(roll.pool)
-    return clip(dotted(f"#{roll.id}", secret, roll.character_name, roll.outcome, what), 100)
+    return clip(dotted(roll.tag, secret, roll.character_name, roll.outcome, what), 100)
 
 
 def talent_in_full(talent: Talent) -> str:

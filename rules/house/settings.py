@@ -73,6 +73,7 @@ SETTINGS = {
     for setting in (
         _number("pushes_per_roll", "How much Willpower one roll can take", 10, "2", "3"),
         _number("push_hours", "For how many hours a roll can be pushed", 720, "1", "72", "168"),
+        _word("ties", "Who wins a tied contest: answer, or first", "answer", "first"),
         Setting(
             "bands",
             "An action's outcomes by its highest die. Put a * after each one that costs the price",
@@ -135,6 +136,7 @@ class HouseRules:
     low_points: tuple[int, ...]
     cards: str
     low_points_by_face: PointsByFace = ()
+    ties: str = DEFAULTS["settings"]["ties"]
 
     def changed(self, name: str, value: str) -> Self:
         """These rules with one setting read from text. The value `default` resets it."""

@@ -52,6 +52,8 @@ def _load(row: AnyRow) -> Call:
         against_id=row.against_id,
         version=row.version,
         closed=row.closed and Closed(row.closed),
+        secret=row.secret,
+        nudged_at=row.nudged_at,
     )
 
 
@@ -65,6 +67,8 @@ def _editable(call: Call) -> dict[str, Any]:
         "against_id": call.against_id,
         "version": call.version,
         "closed": call.closed,
+        "nudged_at": call.nudged_at,
+        "rules": call.rules.snapshot,
     }
 
 
@@ -77,7 +81,7 @@ def add(tx: Tx, call: Call) -> Call:
         system=call.system,
         player_id=call.player_id,
         proposed=call.proposed,
-        rules=call.rules.snapshot,
+        secret=call.secret,
     )
     return replace(call, id=call_id)
 

@@ -46,6 +46,7 @@ class Event:
     character_name: str | None = None
     voided: bool = False
     """Whether its roll is void."""
+    roll_number: int = 0
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ def in_game(tx: Tx, game_id: int) -> Iterator[Event]:
 
 def _query(*where: Clause) -> Query:
     return (
-        select(events, characters.c.name.label("character_name"), rolls.c.voided)
+        select(events, characters.c.name.label("character_name"), rolls.c.voided, rolls.c.number)
         .outerjoin(characters, characters.c.id == events.c.character_id)
         .outerjoin(rolls, rolls.c.id == events.c.roll_id)
         .where(*where)
@@ -143,4 +144,5 @@ def _load(row: AnyRow) -> Event:
         after_roll=row.after_roll,
         character_name=row.character_name,
         voided=bool(row.voided),
+        roll_number=row.number or 0,
     )

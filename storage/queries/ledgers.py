@@ -45,6 +45,7 @@ class Entry:
     character_id: int | None = None
     character_name: str | None = None
     secret: bool = False
+    roll_number: int = 0
 
 
 def _enter(tx: Tx, ledger: Table, entry: Entry, **account: Any) -> None:
@@ -126,7 +127,8 @@ def _save(tx: Tx, character: Character, sheet: Sheet, now: Willpower, entry: Ent
 
 
 def _entries(ledger: Table, *where: Clause) -> Query:
-    query = select(ledger, rolls.c.secret).outerjoin(rolls, rolls.c.id == ledger.c.roll_id)
+    query = select(ledger, rolls.c.secret, rolls.c.number)
+    query = query.outerjoin(rolls, rolls.c.id == ledger.c.roll_id)
     if ledger is bank_entries:
         query = query.add_columns(null().label("character_id"), null().label("name"))
     else:
@@ -147,6 +149,7 @@ def _load(row: AnyRow) -> Entry:
         row.character_id,
         row.name,
         bool(row.secret),
+        row.number or 0,
     )
 
 

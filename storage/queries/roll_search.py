@@ -22,6 +22,7 @@ class Search:
     involving: int | None = None
     """A user who rolled, or for whom a Storyteller rolled."""
     character_id: int | None = None
+    roll_id: int | None = None
     call_id: int | None = None
     system: System | None = None
     voided: bool | None = None
@@ -41,6 +42,7 @@ class Search:
             (rolls.c.user_id, self.user_id),
             (rolls.c.character_id, self.character_id),
             (rolls.c.call_id, self.call_id),
+            (rolls.c.id, self.roll_id),
             (rolls.c.system, self.system),
             (rolls.c.voided, self.voided),
         ):

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from secrets import randbelow
 from typing import Any, TypeVar
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 
 from rules import Action, CoreRoll, HouseRules, Stakes, System
 from rules.dice import Faces
@@ -29,6 +30,15 @@ _PUSHES = select(pushes).order_by(pushes.c.roll_id, pushes.c.number)
 _PUSHES_OF_ONE = Prepared(_PUSHES.where(pushes.c.roll_id == bindparam("id")))
 _PUSHES_OF_MANY = _PUSHES.where(pushes.c.roll_id.in_(bindparam("ids", expanding=True)))
 _RULE_SET = Prepared(select(rule_sets.c.id).where(rule_sets.c.rules == bindparam("rules")))
+_IN_SERIES = rolls.c.series == bindparam("in_series")
+_BY_NUMBER = Prepared(_ROLLS.where(_IN_SERIES, rolls.c.number == bindparam("number")))
+_NEXT_NUMBER = select(func.coalesce(func.max(rolls.c.number), 0) + 1).where(
+    _IN_SERIES, rolls.c.number > 0
+)
+# The insert counts for itself, which saves each roll a statement.
+_INSERT = rolls.insert().returning(rolls.c.id, rolls.c.number)
+_ADD_PUBLIC = Prepared(_INSERT.values(number=_NEXT_NUMBER.scalar_subquery()))
+_ADD_SECRET = Prepared(_INSERT)
 _LINES = Prepared(
     select(rolls.c.system, rolls.c.line)
     .where(rolls.c.user_id == bindparam("user_id"), rolls.c.server_id == bindparam("server_id"))
@@ -53,8 +63,12 @@ def add(tx: Tx, roll: R) -> R:
         "line": roll.line,
         "called_pool": roll.called_pool and codec.dump_pool(roll.called_pool),
     }
-    roll_id = tx.insert(
-        rolls,
+    series = _series(roll.server_id, roll.game_id)
+    numbering = {"number": _secret_number(tx, series)} if roll.secret else {"in_series": series}
+    [row] = tx.rows(
+        _ADD_SECRET if roll.secret else _ADD_PUBLIC,
+        **numbering,
+        series=series,
         **codec.stamp_columns(roll.stamp),
         **{name: value for name, value in optional.items() if value is not None},
         server_id=roll.server_id,
@@ -70,7 +84,27 @@ def add(tx: Tx, roll: R) -> R:
         stand_in=roll.stand_in,
         unshown=False,
     )
-    return replace(roll, id=roll_id)
+    return replace(roll, id=row.id, number=row.number)
+
+
+def _series(server_id: int, game_id: int | None) -> int:
+    return game_id or -server_id
+
+
+def _secret_number(tx: Tx, series: int) -> int:
+    """Three digits, and more if those are taken."""
+    least = 100
+    while tx.row(_BY_NUMBER, in_series=series, number=(number := -least - randbelow(9 * least))):
+        least *= 10
+    return number
+
+
+def move_to_game(tx: Tx, roll: R, game_id: int) -> R:
+    """For a roll that was made outside any game. It gets a number there."""
+    public = tx.value(_NEXT_NUMBER, in_series=game_id)
+    number = _secret_number(tx, game_id) if roll.secret else public
+    tx.set(rolls, roll.id, game_id=game_id, series=game_id, number=number)
+    return replace(roll, game_id=game_id, number=number)
 
 
 def save(tx: Tx, roll: R) -> R:
@@ -81,7 +115,8 @@ def save(tx: Tx, roll: R) -> R:
 
 def _changeable(roll: Roll) -> dict[str, Any]:
     return {
-        "game_id": roll.game_id,
+        "soak": roll.soak,
+        "pushed_from": roll.pushed_from,
         "difficulty": roll.difficulty,
         "risk": roll.stakes.risk,
         "consequence": roll.stakes.consequence,
@@ -109,6 +144,11 @@ def get(tx: Tx, roll_id: int | None) -> Roll | None:
     return next(iter(_load(tx, tx.rows(_BY_ID, id=roll_id))), None) if roll_id else None
 
 
+def numbered(tx: Tx, server_id: int, game_id: int | None, number: int) -> list[Roll]:
+    """The roll with this number in a game, or outside the server's games, if there is one."""
+    return _load(tx, tx.rows(_BY_NUMBER, in_series=_series(server_id, game_id), number=number))
+
+
 def on_card_with(tx: Tx, roll: Roll) -> list[Roll]:
     """The roll, among the others that were made with it."""
     return _load(tx, tx.rows(_IN_BATCH, id=roll.batch_id)) if roll.batch_id else [roll]
@@ -123,7 +163,7 @@ def core_rolls(found: Iterable[Roll | None]) -> list[StoredCoreRoll]:
 
 
 def against(tx: Tx, roll_id: int) -> list[StoredCoreRoll]:
-    """The rolls that oppose one."""
+    """The rolls that oppose one, or soak what it lost by."""
     return core_rolls(_load(tx, tx.rows(_AGAINST, id=roll_id)))
 
 
@@ -217,4 +257,7 @@ def _roll(row: AnyRow, added: tuple[Faces, ...]) -> Roll:
         talent_used=row.talent_used,
         price_taken=row.price_taken,
         balances=Balances(row.bank, row.willpower, row.max_willpower),
+        number=row.number,
+        soak=row.soak,
+        pushed_from=row.pushed_from,
     )

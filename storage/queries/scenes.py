@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 from sqlalchemy import case, func, or_, select
 
 from storage import codec
-from storage.engine.transaction import Tx
+from storage.engine.transaction import AnyRow, Tx
 from storage.queries.ledgers import Cause
 from storage.records import Stamp
 from storage.schema import bank_entries, events, rolls, scenes
@@ -98,6 +98,6 @@ def points_in(tx: Tx, scene: Scene) -> Points:
     return Points(int(gained or 0), int(spent or 0))
 
 
-def endings(tx: Tx, game_id: int) -> Iterator[Stamp]:
+def endings(tx: Tx, game_id: int) -> Iterator[AnyRow]:
     query = select(scenes).where(scenes.c.game_id == game_id).order_by(scenes.c.id)
-    return map(codec.load_stamp, tx.stream(query))
+    return tx.stream(query)

@@ -26,6 +26,8 @@ _ON_BUTTONS = (
     "boards",
     "rulings",
     "tracks",
+    "held_rolls",
+    "scenes",
 )
 
 _SMALLEST_DATABASE = 512

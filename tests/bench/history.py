@@ -15,8 +15,9 @@ def grow(path, total):
         while (have := database.execute("SELECT max(id) FROM rolls").fetchone()[0]) < total:
             more = min(have, total - have)
             database.execute(
-                f"INSERT INTO rolls ({rolls}) SELECT {rolls} FROM rolls WHERE id <= ? ORDER BY id",
-                [more],
+                f"INSERT INTO rolls ({rolls}) SELECT {rolls.replace('number', 'id + ?')} "
+                "FROM rolls WHERE id <= ? ORDER BY id",
+                [have, more],
             )
             moved = entries.replace("roll_id", "roll_id + ?")
             database.execute(

@@ -89,7 +89,7 @@ def bank_roll(scope: Scope, roll_id: int) -> Banked:
         raise Refusal("This roll's points have been banked already.", Command("bank show"))
     game = rights.game_run_here(scope) if scope.game else start_game(scope, None, Where.HERE).game
     after = Balances(game.bank + points)
-    on_card = [replace(each, game_id=game.id, balances=after) for each in on_card]
+    on_card = [rolls.move_to_game(scope.tx, replace(r, balances=after), game.id) for r in on_card]
     for each in on_card:
         rolls.save(scope.tx, each)
         entry = replace(scope.entry(each.points, Cause.ROLL), roll_id=each.id)

@@ -81,7 +81,7 @@ def _what_happens() -> Field:
 
 def complication_form(board_id: int, roll_id: int) -> Form:
     press = Press.COMPLICATION_FORM.id(board_id, roll_id)
-    return Form(f"A complication from roll #{roll_id}", press, [_what_happens()])
+    return Form("Bring in a complication", press, [_what_happens()])
 
 
 def which_complication(found: Complications, board_id: int) -> Form | Card:

@@ -77,7 +77,11 @@ async def complication_chosen(context: Context, board_id: int, roll_id: int) -> 
 async def complication(
     context: Context, _board_id: int, roll_id: int, text: str = "", roll: str = ""
 ) -> Answer:
-    return complication_card(await bring_in_complication(context, roll or str(roll_id), text))
+    return complication_card(
+        await bring_in_complication(
+            context, routing.whole_number(roll, "The roll") or roll_id, text
+        )
+    )
 
 
 @routing.on(Press.MY_TURN, CardKind.BOARD)

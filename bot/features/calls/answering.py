@@ -68,7 +68,6 @@ def answer(
     if helpers:
         teamwork = Term(len(helpers) * DICE_PER_HELPER, reason=TEAMWORK)
         line = replace(line, pool=Pool((*line.pool.terms, teamwork)))
-    against = str(called.against_id) if called.against_id else None
     authors = called.authors
     plan = Plan(
         called.system,
@@ -76,7 +75,7 @@ def answer(
         character,
         called.rules,
         called.price,
-        opposed_by(scope, against, line.stakes),
+        opposed_by(scope, called.against_id, line.stakes),
         call_id=called.id,
         called_pool=called.pool if adjusted else None,
         authors=Authors(
@@ -114,7 +113,7 @@ def _answerable(scope: Scope, call_id: int) -> Call:
     if called.awaits_stakes:
         raise Refusal("This has no stakes yet. A Storyteller sets them by pressing Edit.")
     if called.against_id:
-        roll_lookup.opposable(scope, roll_lookup.meant(scope, str(called.against_id)))
+        roll_lookup.opposable(scope, roll_lookup.meant(scope, called.against_id))
     return called
 
 

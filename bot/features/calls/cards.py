@@ -70,7 +70,7 @@ def call_card(view: CallView) -> Card:
         *shortened([_answer(view, roll) for roll in best_first], 2800),
         _hint(view),
     ]
-    ping = None if call.proposed else call.player_id
+    ping = [call.player_id] if call.player_id and not call.proposed else []
     tone = Tone.MUTED if call.closed else Tone.NEUTRAL
     return Card(lines, tone, buttons, ping=ping, ref=view.card)
 
@@ -143,8 +143,12 @@ def edited(result: Edited, editor_id: int) -> Reply:
         f"{user(editor_id)} {verb} **{escape(call_title(call))}**.",
         dotted(pool, _stakes(view), price) or None,
     ]
-    ping = call.player_id if call.player_id != editor_id and not view.is_answered else None
-    return Reply([Card(lines, None, ping=ping)], update=replace(call_card(view), ping=None))
+    ping = (
+        [call.player_id]
+        if call.player_id and call.player_id != editor_id and not view.is_answered
+        else []
+    )
+    return Reply([Card(lines, None, ping=ping)], update=replace(call_card(view), ping=()))
 
 
 def withdrawn(call: Call, user_id: int) -> Card:

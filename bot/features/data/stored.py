@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from bot.features.data import own_parts, staging
 from bot.formats import documents
 from bot.formats.reading import GameFile
-from storage import codec, schema
+from storage import schema
 from storage.engine.transaction import Clause, Tx
 from storage.queries import (
     calls,
@@ -17,6 +17,7 @@ from storage.queries import (
     drafts,
     events,
     games,
+    held_rolls,
     ledgers,
     offers,
     places,
@@ -145,6 +146,7 @@ STORED: tuple[Stored[Any], ...] = (
     ),
     Stored("offers", schema.offers, documents.offer, of_user=offers.every),
     Stored("drafts", schema.drafts, documents.draft, of_user=drafts.every),
+    Stored("held_rolls", schema.held_rolls, documents.held_roll, of_user=held_rolls.every),
     Stored(
         "conditions",
         schema.conditions,
@@ -195,10 +197,10 @@ STORED: tuple[Stored[Any], ...] = (
     Stored(
         "scene_ends",
         schema.scenes,
-        documents.stamp,
+        documents.scene_end,
         of_game=scenes.endings,
         is_history=True,
-        of_user=lambda tx, where: map(codec.load_stamp, rows(schema.scenes, tx, where)),
+        of_user=partial(rows, schema.scenes),
     ),
     Stored(
         "bank_ledger",

@@ -10,6 +10,7 @@ from bot.ui.presses import Press
 from rules import Action
 from rules.text import counted
 from storage.queries.events import Event, EventKind
+from storage.records import tag_of
 
 
 def _whereabouts(item: LoggedRoll) -> str | None:
@@ -35,7 +36,7 @@ def _logged_roll(item: LoggedRoll) -> str:
     elif used := roll.used_opening:
         lines.append(f"Talent used: {phrases.opening(used)}")
     details = dotted(
-        f"#{roll.id}",
+        roll.tag,
         escape(clip(phrases.pool(roll.pool), 400)),
         f"against #{roll.against_id}" if roll.against_id else None,
         phrases.stakes_of(roll),
@@ -59,7 +60,7 @@ def event_told(event: Event) -> str:
     said = {
         EventKind.ESCALATION: f"**Escalation** for {counted(amount, 'point')}",
         EventKind.WILLPOWER_SPENT: f"{who} spends {amount} Willpower",
-        EventKind.COMPLICATION: f"**Complication** from #{event.roll_id}",
+        EventKind.COMPLICATION: f"**Complication** from {tag_of(event.roll_number)}",
         EventKind.CONDITION_ADDED: f"{who} takes the Condition{name}"
         + (f" ({phrases.dice_change(amount)})" if amount else ""),
         EventKind.CONDITION_CLEARED: f"{who} is free of the Condition{name}",
@@ -102,7 +103,7 @@ def log(page: Page) -> Card:
     )
     pushes = [
         (
-            f"Push #{item.roll.id}: 1 Willpower",
+            f"Push {item.roll.tag}: 1 Willpower",
             Press.LOG_PUSH.id(item.roll.id, next_push(item.roll)),
         )
         for _, item in shown
@@ -124,7 +125,7 @@ def log(page: Page) -> Card:
 def complications(found: Complications) -> Card:
     lines = [
         dotted(
-            f"Roll #{roll.id} has {roll.open_complications}: {phrases.headline(roll, 40)}",
+            f"Roll {roll.tag} has {roll.open_complications}: {phrases.headline(roll, 40)}",
             "secret" if roll.secret else None,
             ago(roll.stamp.at),
         )

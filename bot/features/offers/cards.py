@@ -27,7 +27,12 @@ def offer_card(view: OfferView) -> Card:
         Button("Withdraw", Press.WITHDRAW_OFFER.id(made.id), Style.QUIET),
     ]
     note = Footnote("Accepting makes it your own, and your active character.")
-    return Card([*lines, note], buttons=buttons, ping=made.player_id, ref=view.card)
+    return Card(
+        [*lines, note],
+        buttons=buttons,
+        ping=[made.player_id] if made.player_id else [],
+        ref=view.card,
+    )
 
 
 def offered(view: OfferView) -> Reply:

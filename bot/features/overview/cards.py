@@ -78,7 +78,7 @@ def turn_card(turn: Turn) -> Card:
 
 
 def _roll(roll: SeenRoll, link: MessageLink) -> str:
-    number = f"#{roll.id} (secret)" if roll.secret else linked(f"#{roll.id}", link)
+    number = f"{roll.tag} (secret)" if roll.secret else linked(roll.tag, link)
     what = escape(clip(roll.intent or "", 40))
     return "- " + dotted(f"{number} {phrases.roller(roll)}", what, escape(roll.outcome))
 

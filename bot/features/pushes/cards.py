@@ -35,7 +35,7 @@ def from_a_choice(result: Pushed) -> Reply:
     if result.view.private:  # its own card is out of reach, so this message becomes one
         return on_its_card(result)
     cards = [_announcement(result), *arrival_announcements(result.card.arrival)]
-    return notices.settled(f"You pushed #{result.view.roll.id}.", *cards)
+    return notices.settled(f"You pushed {result.view.roll.tag}.", *cards)
 
 
 def _again(result: Pushed) -> Reply:
@@ -49,11 +49,11 @@ def _announcement(pushed: Pushed) -> Card:
     change = f"still {roll.outcome}" if before.outcome == roll.outcome else f"now {roll.outcome}"
     if added := roll.complications - before.complications:
         change += f", with {counted(added, 'new complication')}"
-    which = f" #{roll.id}" if roll.batch_id else ""
+    which = f" {roll.tag}" if roll.batch_id else ""
     now, most = roll.balances.willpower, roll.balances.max_willpower
     left = f" Willpower {now}/{most}" if most else ""
     regraded = [
-        f"**{phrases.roller(other)}**'s roll against it (#{other.id}) is now "
+        f"**{phrases.roller(other)}**'s roll against it ({other.tag}) is now "
         f"{phrases.graded(other)}."
         for other in pushed.regraded
     ]
@@ -68,7 +68,7 @@ def _announcement(pushed: Pushed) -> Card:
 def which_to_push(views: Sequence[RollView]) -> Card:
     options = [
         Option(
-            f"#{view.roll.id} · {phrases.graded(view.roll)}",
+            f"{view.roll.tag} · {phrases.graded(view.roll)}",
             Press.PUSH_CHOICE.id(view.roll.id, next_push(view.roll)),
             faces.dice_line(view.roll.result).plain[:100],
         )

@@ -28,7 +28,7 @@ def roll_reply(rolled: Rolled) -> Reply:
 def roll_card(rolled: Rolled) -> Card:
     views, roll = rolled.views, rolled.views[0].roll
     several = len(views) > 1
-    number = f"#{roll.id}" if roll.game_id and not several else None
+    number = roll.tag if roll.game_id and not several else None
     pool = clip(phrases.pool(roll.pool), _LONGEST_POOL) + (" each" if several else "")
     lines = [
         *(_several_rolls(views) if several else _one_roll(views[0])),
@@ -263,7 +263,7 @@ def _summary(standing: Sequence[SeenRoll]) -> str:
 
 
 def _graded(roll: SeenRoll) -> str:
-    result, grade = roll.result, f"`#{roll.id}` **{_outcome(roll)}**"
+    result, grade = roll.result, f"`{roll.tag}` **{_outcome(roll)}**"
     amended = f"amended to {phrases.stakes_of(roll).lower()}" if roll.amended else None
     if roll.voided:
         return grade
@@ -292,7 +292,7 @@ def oppose_form(found: Sequence[SeenRoll]) -> Form:
 
 def against_line(opposed: Opposed) -> str:
     other = opposed.roll
-    which = linked(f"roll #{other.id}" if other.game_id else "roll", opposed.link)
+    which = linked(f"roll {other.tag}" if other.game_id else "roll", opposed.link)
     if other.voided:
         state = "which has since been voided"
     elif opposed.result.successes:

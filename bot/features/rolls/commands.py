@@ -89,5 +89,5 @@ async def oppose(context: Context, message: discord.Message) -> Answer:
 
 @routing.on(Press.OPPOSE_FORM)
 async def opposed(context: Context, roll_id: int, pool: str = "", roll: str = "") -> Answer:
-    request = Request(System.ROLL, pool, against=roll or str(roll_id))
+    request = Request(System.ROLL, pool, against=routing.whole_number(roll, "The roll") or roll_id)
     return cards.roll_reply(await play.roll_pool(context, request))

@@ -10,6 +10,7 @@ from bot.features.roster.play import Arrival, arrive
 from bot.request import character_lookup, rights, roll_lookup, visibility
 from bot.request.character_lookup import Reach
 from bot.request.context import reads, writes
+from bot.request.roll_lookup import Which
 from bot.request.scope import Scope
 from bot.request.visibility import SeenRoll
 from rules import Action, CoreRoll, HouseRules, Line, Pool, Refusal, Stakes, System, limits
@@ -41,7 +42,7 @@ class Request:
     character: str | None = None
     willpower: bool = False
     secret: bool = False
-    against: str | None = None
+    against: Which | None = None
     times: int = 1
     options: frozenset[str] = frozenset()
 
@@ -125,7 +126,7 @@ def to_oppose(scope: Scope, message_id: int) -> list[SeenRoll]:
     return list(map(visibility.on_its_card, found))
 
 
-def opposed_by(scope: Scope, against: str | None, stated: Stakes) -> Opposed | None:
+def opposed_by(scope: Scope, against: Which | None, stated: Stakes) -> Opposed | None:
     """The roll that the `against` option names."""
     if against is None:
         return None

@@ -48,7 +48,7 @@ def voided(ruled: Ruled) -> Reply:
     roll = ruled.after
     lines = [
         phrases.headline(roll),
-        heading(f"Roll #{roll.id} is void"),
+        heading(f"Roll {roll.tag} is void"),
         f"It was: {phrases.graded(roll)}",
         f"Reason: {escape(ruled.text)}" if ruled.text else None,
         *_balances(ruled),
@@ -61,11 +61,11 @@ def restored(ruled: Ruled) -> Reply:
     roll = ruled.after
     lines = [
         phrases.headline(roll),
-        heading(f"Roll #{roll.id} stands again"),
+        heading(f"Roll {roll.tag} stands again"),
         phrases.graded(roll),
         *_balances(ruled),
     ]
-    undone = Card([f"Roll #{roll.id} was voided here, and that has been undone."], Tone.MUTED)
+    undone = Card([f"Roll {roll.tag} was voided here, and that has been undone."], Tone.MUTED)
     reply = _announced(ruled, Card(lines, tone_of(roll)))
     return replace(reply, update=replace(undone, private=ruled.private))
 
@@ -77,7 +77,7 @@ def amended(ruled: Ruled) -> Reply:
     before, after = ruled.before, ruled.after
     lines = [
         phrases.headline(after),
-        heading(f"Roll #{after.id} is amended"),
+        heading(f"Roll {after.tag} is amended"),
         f"Now: **{state(after)}**",
         f"Was: {state(before)}",
         f"It no longer opposes roll #{before.against_id}." if before.against_id else None,
@@ -87,7 +87,7 @@ def amended(ruled: Ruled) -> Reply:
 
 def complication_card(ruled: Ruled) -> Card:
     roll = ruled.after
-    source = f"From a 1 that {phrases.roller(roll)} rolled in #{roll.id}."
+    source = f"From a 1 that {phrases.roller(roll)} rolled in {roll.tag}."
     if roll.open_complications:
         source += f" That roll has {roll.open_complications} more."
     lines = [heading("Complication"), escape(ruled.text or ""), source]
@@ -95,7 +95,7 @@ def complication_card(ruled: Ruled) -> Card:
 
 
 def _title(verb: str, found: Sequence[SeenRoll]) -> str:
-    return f"{verb} a roll" if found[0].batch_id else f"{verb} roll #{found[0].id}"
+    return f"{verb} a roll" if found[0].batch_id else f"{verb} roll {found[0].tag}"
 
 
 def void_form(found: Sequence[SeenRoll]) -> Form:

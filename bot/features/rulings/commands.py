@@ -53,7 +53,9 @@ async def open_amend(context: Context, message: discord.Message) -> Answer:
 
 @routing.on(Press.VOID_FORM)
 async def voided(context: Context, roll_id: int, reason: str = "", roll: str = "") -> Answer:
-    return cards.voided(await play.void(context, roll or str(roll_id), reason))
+    return cards.voided(
+        await play.void(context, routing.whole_number(roll, "The roll") or roll_id, reason)
+    )
 
 
 @routing.on(Press.AMEND_FORM)
@@ -66,7 +68,9 @@ async def amended(
     roll: str = "",
 ) -> Answer:
     stakes = options.stakes_from_form(difficulty, risk, consequence)
-    return cards.amended(await play.amend(context, roll or str(roll_id), stakes))
+    return cards.amended(
+        await play.amend(context, routing.whole_number(roll, "The roll") or roll_id, stakes)
+    )
 
 
 @routing.on(Press.UNDO)

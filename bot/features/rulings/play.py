@@ -7,6 +7,7 @@ from bot.features.calls import answering
 from bot.features.conditions.play import check_room
 from bot.request import rights, roll_lookup, visibility
 from bot.request.context import reads, writes
+from bot.request.roll_lookup import Which
 from bot.request.scope import Scope
 from bot.request.visibility import SeenRoll
 from rules import Condition, CoreRoll, Refusal, Stakes, System
@@ -40,7 +41,7 @@ class Ruled:
 
 
 @writes
-def void(scope: Scope, which: str | None, reason: str | None) -> Ruled:
+def void(scope: Scope, which: Which | None, reason: str | None) -> Ruled:
     reason = checked_note(reason, "A reason")
     roll = _target(scope, which)
     refund = ledgers.paid_for(scope.tx, roll.id)
@@ -52,7 +53,7 @@ def void(scope: Scope, which: str | None, reason: str | None) -> Ruled:
 @writes
 def undo_void(scope: Scope, roll_id: int, void_id: int) -> Ruled:
     """Bring a voided roll back, with all that the void took."""
-    tx, [roll] = scope.tx, _checked(scope, roll_lookup.meant(scope, str(roll_id)))
+    tx, [roll] = scope.tx, _checked(scope, roll_lookup.meant(scope, roll_id))
     past = rulings.on_roll(tx, roll.id)
     if not roll.voided or void_id != max(r.id for r in past if r.kind is RulingKind.VOID):
         raise Refusal("That void has been undone already.")
@@ -104,7 +105,7 @@ def _settle(scope: Scope, ruled: Ruled, cause: Cause, points: int, willpower: in
 
 
 @writes
-def amend(scope: Scope, which: str | None, stated: Stakes) -> Ruled:
+def amend(scope: Scope, which: Which | None, stated: Stakes) -> Ruled:
     if stated == Stakes():
         raise Refusal("Say what changes, with the difficulty, risk or consequence option.")
     roll = _target(scope, which)
@@ -126,7 +127,7 @@ def amend(scope: Scope, which: str | None, stated: Stakes) -> Ruled:
 
 
 @writes
-def bring_in_complication(scope: Scope, which: str | None, text: str) -> Ruled:
+def bring_in_complication(scope: Scope, which: Which | None, text: str) -> Ruled:
     what = checked_note(text, "A complication")
     if what is None:
         raise Refusal("Say what happens, such as: The gun jams.")
@@ -159,11 +160,11 @@ def _record(scope: Scope, before: Roll, after: Roll, kind: RulingKind, text: str
     )
 
 
-def _target(scope: Scope, which: str | None, *, with_complications: bool = False) -> Roll:
+def _target(scope: Scope, which: Which | None, *, with_complications: bool = False) -> Roll:
     if which is None:
         found = _latest_in_scene(scope, with_complications)
     else:
-        found = _checked(scope, roll_lookup.meant(scope, which))
+        found = _checked(scope, roll_lookup.to_rule_on(scope, which))
     if with_complications:
         found = [roll for roll in found if roll.open_complications] or found[:1]
     _unvoided(found)

@@ -82,7 +82,7 @@ def used(view: RollView, on_card: Sequence[RollView], *, from_its_card: bool) ->
         *map(escape, _effects(opening)),
         Footnote(
             dotted(
-                f"#{roll.id}" if roll.game_id else None,
+                roll.tag if roll.game_id else None,
                 f"{opening.row.label} row",
                 f"{opening.quality.label} quality",
                 None if opening.talent.effect in _effects(opening) else opening.talent.effect,

@@ -103,7 +103,7 @@ class Evening(RuleBasedStateMachine):
         number = max(rolled.paid, 1) if again else rolled.paid + 1
         due = rolled.open and not rolled.void and rolled.paid < number <= 2 and self.willpower > 0
         pushed = self.do(push, ANN, rolled.id, number)
-        assert bool(pushed and pushed.fresh) == due
+        assert bool(pushed and pushed.before) == due
         rolled.paid += due
         self.willpower -= due
 

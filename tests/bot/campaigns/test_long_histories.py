@@ -1,6 +1,7 @@
 """Work that grows with a history goes in steps or in a queue, and holds up no other table."""
 
 import asyncio
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import select
@@ -12,6 +13,7 @@ from bot.features.privacy.play import forget
 from bot.features.rolls.play import Request, roll_pool
 from bot.features.scenes.play import end
 from bot.features.sheets import drafts
+from bot.gateway.delivery import Effects
 from bot.request.services import Services
 from rules import System
 from storage import schema
@@ -39,9 +41,9 @@ async def column(services, name):
 
 
 async def test_a_scenes_newest_rolls_close_at_once_and_the_next_scenes_never(services):
-    ending = context(services, SAM)
-    recap = await end(ending)
-    assert (recap.lapsed.complications, ending.left_sweeps) == (10, True)
+    effects = Effects(None)
+    recap = await end(replace(context(services, SAM), observer=effects))
+    assert (recap.lapsed.complications, effects.left_sweeps) == (10, True)
     assert await column(services, "closed") == [None] * 7 + ["scene"] * 3
     await roll_pool(context(services, ANN), Request(System.ROLL, "1"))
     await services.finish_sweeps()

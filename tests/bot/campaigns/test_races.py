@@ -44,8 +44,8 @@ async def roll(as_, system=System.ROLL):
 async def test_ten_presses_of_one_button(as_):
     roll_id = await roll(as_)
     results = await asyncio.gather(*(push(as_(ANN), roll_id, 1) for _ in range(10)))
-    assert sum(result.fresh for result in results) == 1
-    assert {(len(r.view.roll.result.faces), r.view.character.willpower) for r in results} == {
+    assert sum(bool(result.before) for result in results) == 1
+    assert {(len(r.view.roll.result.faces), r.view.roll.balances.willpower) for r in results} == {
         (5, 4)
     }
 
@@ -54,7 +54,7 @@ async def test_the_last_willpower_and_two_open_rolls(as_):
     first, second = await roll(as_), await roll(as_)
     await spend(as_(ANN), None, 4, None)
     pushed = await one_wins(push(as_(ANN), first, 1), push(as_(ANN), second, 1))
-    assert pushed.view.character.willpower == 0
+    assert pushed.view.roll.balances.willpower == 0
 
 
 async def test_two_storytellers_and_the_last_point(as_):

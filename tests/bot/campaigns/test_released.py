@@ -17,7 +17,7 @@ from tests.paths import FIXTURES
 LIBRARY = """DEFAULT_RULES Action ActionOdds Band Condition Consequence CoreRoll Dice HouseRules
 Line Match Opening Outcome Pool Preference Quality Refusal Risk RollOdds Row ScriptedDice Sheet
 Stakes System Talent Term act action_odds apply_conditions fair_dice openings oppose parse_line
-parse_traits push_odds rate roll roll_odds""".split()
+parse_traits push_odds rate roll roll_odds Contest difficulty_against""".split()
 
 BUTTONS = """push logpush log claim answer answerform help edit void amend delete endgame
 forget cancel pushwhich pushchoice opposeform talent talentwhich talentpage talentchoice price
