@@ -166,6 +166,8 @@ class Roll(ABC):
     number: int = UNSAVED
     soak: bool = False
     """Whether it soaks what the roll that it is against has lost by."""
+    marked: int | None = None
+    """What was getting through when a track was marked for it."""
     pushed_from: str | None = None
 
     @property

@@ -242,6 +242,7 @@ rolls = _numbered(
     counter("series", BigInteger),  # what counts it: its game, or else its server's id, negated
     counter("number", BigInteger),  # see `records.tag_of`
     flag("soak"),  # it is not against the other roll, but soaks what that one lost by
+    Column("marked", Integer),  # what was getting through when a track was marked for it
     Column("pushed_from", Text),  # its outcome when it was first pushed
     CheckConstraint("open_complications >= 0", name="complications"),
     Index("uq_rolls_number", "series", "number", unique=True),

@@ -1,4 +1,5 @@
 import gc
+import itertools
 from contextlib import aclosing
 
 import pytest
@@ -6,6 +7,7 @@ import pytest_asyncio
 from hypothesis import settings
 
 pytest.register_assert_rewrite("tests.driver", "tests.loopback")
+
 
 from storage.schema import interactions  # noqa: E402
 from storage.upkeep.migrate import migrate  # noqa: E402
@@ -46,6 +48,13 @@ async def game_template(template, tmp_path_factory):
 async def _create_characters(world):
     await world.ann.type("character create", name="Vera", traits=driver.VERA)
     await world.bo.type("character create", name="Ilse", traits="dex 2, composure 2, resolve 1")
+
+
+@pytest.fixture(autouse=True)
+def secret_numbers(monkeypatch):
+    """Secret rolls are #S101, #S102 and so on."""
+    picks = itertools.count(1)
+    monkeypatch.setattr("storage.queries.rolls.randbelow", lambda _limit: next(picks))
 
 
 @pytest.fixture

@@ -185,6 +185,7 @@ def roll(roll: Roll) -> Document:
         "owner_id": _id(roll.owner_id),
         "against_id": roll.against_id,
         "soak": roll.soak,
+        "marked": roll.marked,
         "pushed_from": roll.pushed_from,
         "batch_id": roll.batch_id,
         "line": roll.line,

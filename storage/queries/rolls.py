@@ -116,6 +116,7 @@ def save(tx: Tx, roll: R) -> R:
 def _changeable(roll: Roll) -> dict[str, Any]:
     return {
         "soak": roll.soak,
+        "marked": roll.marked,
         "pushed_from": roll.pushed_from,
         "difficulty": roll.difficulty,
         "risk": roll.stakes.risk,
@@ -259,5 +260,6 @@ def _roll(row: AnyRow, added: tuple[Faces, ...]) -> Roll:
         balances=Balances(row.bank, row.willpower, row.max_willpower),
         number=row.number,
         soak=row.soak,
+        marked=row.marked,
         pushed_from=row.pushed_from,
     )

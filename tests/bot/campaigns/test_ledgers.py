@@ -109,7 +109,7 @@ class Evening(RuleBasedStateMachine):
 
     @rule(rolled=rolls)
     def void(self, rolled):
-        voided = self.do(void, SAM, str(rolled.id), None)
+        voided = self.do(void, SAM, rolled.id, None)
         assert bool(voided) != bool(rolled.void)
         if voided:
             self.bank -= rolled.points
@@ -128,7 +128,7 @@ class Evening(RuleBasedStateMachine):
 
     @rule(rolled=rolls, difficulty=rating)
     def amend(self, rolled, difficulty):
-        self.do(amend, SAM, str(rolled.id), Stakes(difficulty))
+        self.do(amend, SAM, rolled.id, Stakes(difficulty))
 
     @rule(points=amount)
     def spend_willpower(self, points):

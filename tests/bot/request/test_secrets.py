@@ -52,9 +52,9 @@ async def test_a_secret_roll_reaches_no_other_player(game):
         roll,
         action,
         await ann.push(roll, 5, 2, 5),
-        await sam.type("complication use", text="HUSH noise", roll="1"),
-        await sam.type("fix amend", roll="1", difficulty=7),
-        await sam.type("fix void", roll="2", reason="HUSH wrong"),
+        await sam.type("complication use", text="HUSH noise", roll="#S101"),
+        await sam.type("fix amend", roll="S101", difficulty=7),
+        await sam.type("fix void", roll="s102", reason="HUSH wrong"),
     ]
     assert [seen.public for seen in following] == [""] * 6
     assert "no public roll" in await game.refused(sam.type("fix void"))
@@ -78,9 +78,9 @@ async def test_a_secret_rolls_push_is_offered_in_the_log(game):
     await game.restart()
     assert (await game.sam.type("log")).buttons == []
     log = await game.ann.type("log")
-    pushed = await game.ann.press(log, "Push #1: 1 Willpower", 6, 6, 6)
+    pushed = await game.ann.press(log, "Push #S101: 1 Willpower", 6, 6, 6)
     assert ("Dice: 2 | 6 6 6" in pushed.private, pushed.public) == (True, "")
-    assert "already made" in (await game.ann.press(log, "Push #1: 1 Willpower")).private
+    assert "already made" in (await game.ann.press(log, "Push #S101: 1 Willpower")).private
     assert (await game.ann.willpower(), (await game.ann.type("log")).buttons) == ("4/5", [])
 
 

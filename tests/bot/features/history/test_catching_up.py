@@ -95,5 +95,5 @@ async def test_the_banks_first_page_adds_up_and_the_others_hold_the_rest(game):
 
 async def test_a_storyteller_finds_the_roll_behind_a_secret_entry(game):
     await game.ann.act(2, 2, secret=True)
-    assert "+1 from roll #1 (secret) · @Ann" in (await game.sam.type("bank show")).text
-    assert "#1" not in (await game.bo.type("bank show")).text
+    assert "+1 from roll #S101 (secret) · @Ann" in (await game.sam.type("bank show")).text
+    assert "#S" not in (await game.bo.type("bank show")).text

@@ -3,8 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0003"
-down_revision = "0002"
+revision = "0005"
+down_revision = "0004"
 
 Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
@@ -20,6 +20,7 @@ def upgrade() -> None:
     op.execute("UPDATE rolls SET series = coalesce(game_id, -server_id), number = id")
     op.create_index("uq_rolls_number", "rolls", ["series", "number"], unique=True)
     op.add_column("rolls", _flag("soak"))
+    op.add_column("rolls", sa.Column("marked", sa.Integer()))
     op.add_column("rolls", sa.Column("pushed_from", sa.Text()))
 
     op.add_column("calls", _flag("secret"))
