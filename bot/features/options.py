@@ -21,7 +21,7 @@ from bot.ui import phrases
 from rules import Consequence, Preference, Refusal, Risk, Stakes, System, limits
 from rules.stakes import DIFFICULTIES
 from rules.syntax.completion import Completion
-from rules.text import key
+from rules.text import key, search_key
 from storage.queries.characters import NO_CHARACTER
 
 LONGEST = 100  # Discord's limit for a suggestion's label and for its value
@@ -97,9 +97,10 @@ def suggests(find: Callable[[Context, str, Namespace], Awaitable[Choices]]) -> S
 
 def matching(labels: Iterable[str], typed: str) -> Choices:
     """The labels that hold what was typed, the closest first."""
-    wanted = key(typed)
-    found = [label for label in labels if wanted in key(label)]
-    found.sort(key=lambda label: (key(label) != wanted, not key(label).startswith(wanted)))
+    wanted = search_key(typed)
+    found = [label for label in labels if wanted in search_key(label)]
+    found.sort(key=lambda label: (search_key(label) != wanted, search_key(label).find(wanted) > 0))
+    found.sort(key=lambda label: key(label) != key(typed))
     return [Choice(name=label, value=label) for label in found]
 
 

@@ -104,6 +104,11 @@ def may_edit(scope: Scope, character: Character) -> bool:
     return character.user_id == scope.actor.user_id
 
 
+def check_may_change_condition(scope: Scope, character: Character, game_id: int | None) -> None:
+    if not may_edit(scope, character) and not runs(scope, game_id):
+        raise Refusal("Only its character's player, or a Storyteller, can change that Condition.")
+
+
 def check_may_roll(scope: Scope, character: Character) -> None:
     if character.user_id is None and scope.game and not keeps_npcs(scope):
         raise Refusal(f"{character.name} belongs to another game, and you do not run this one.")

@@ -18,6 +18,7 @@ class Press(StrEnum):
     TALENT_CHOICE = "talentchoice"
     PRICE = "price"
     PRICE_FORM = "priceform"
+    KEEP_CONDITION = "keepcondition"
 
     ANSWER = "answer"
     ANSWER_FORM = "answerform"

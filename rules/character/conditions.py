@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from rules import limits
-from rules.character.sheet import Sheet
-from rules.character.traits import traits_meant
+from rules.character.sheet import Sheet, find_name
+from rules.character.traits import ATTRIBUTE_GROUPS, traits_meant
 from rules.errors import Refusal
 from rules.pool import Pool, Term
 from rules.stakes import System
@@ -18,8 +19,13 @@ from rules.text import (
     keyboard_forms,
     names_like,
     near_miss,
+    search_key,
     tidy,
 )
+
+WAIVED = " waived"
+
+_ENDING = re.compile(r"(?<=\w{3})(?:ness|ions?|ing|ish|ies|ied|ed|en|es|e|s|y)$")
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,11 @@ class Condition:
         wanted = {key(trait) for trait in self.traits} or named
         return bool(self.dice and named & wanted)
 
+    def keeping(self, earlier: "Condition") -> "Condition":
+        """With whatever it lacks of the one that it replaced."""
+        dice = earlier.dice if self.dice is None else self.dice
+        return Condition(self.name, dice, self.traits or earlier.traits, self.note or earlier.note)
+
 
 def condition_named(name: str, conditions: Collection[Condition]) -> Condition | None:
     """The one with this name, with or without its accents."""
@@ -45,22 +56,54 @@ def condition_named(name: str, conditions: Collection[Condition]) -> Condition |
     return next((c for c in conditions if [c.name] == found), None)
 
 
+def conditions_like(text: str, conditions: Collection[Condition]) -> list[Condition]:
+    """Those that the words may mean, as `bruises` and `my bruised ribs` may mean Bruised."""
+    if named := condition_named(text, conditions):
+        return [named]
+    stems = _stems(text)
+    return [
+        condition
+        for condition in conditions
+        if stems and (own := _stems(condition.name)) and (own <= stems or stems <= own)
+    ]
+
+
+def condition_in(term: Term, conditions: Collection[Condition]) -> Condition | None:
+    """The Condition with dice that a term stands for. A near name needs the same number too."""
+    if term.name or not term.reason:
+        return None
+    name = term.reason.removesuffix(WAIVED)
+    named = condition_named(term.reason, conditions) or condition_named(name, conditions)
+    if named:
+        return named if named.dice else None
+    alike = (c for c in conditions_like(name, conditions) if c.dice and abs(c.dice) == term.dice)
+    return next(alike, None)
+
+
 def apply_conditions(pool: Pool, conditions: Sequence[Condition], system: System) -> Pool:
-    """A rated pool with one term for each Condition that applies, or that the pool names."""
-    due = {key(c.name): c for c in conditions if c.dice is not None}
-    if not due:
+    """A rated pool with one term for each Condition that applies, or that the pool names.
+
+    One that is typed with the other sign is waived: a second term takes its dice back.
+    """
+    if not any(c.dice for c in conditions):
         return pool
-    typed = {key(t.reason) for t in pool.terms if t.reason and not t.name} & due.keys()
-    terms = [t for t in pool.terms if t.name or key(t.reason or "") not in typed]
-    applied = [c for name, c in due.items() if name in typed or c.applies_to(pool)]
-    changes = [c.dice or 0 for c in applied]
-    spare = max(Pool(tuple(terms)).size + sum(n for n in changes if n > 0) - 1, 0)
-    for condition, change in zip(applied, changes, strict=True):
+    typed = [(term, condition_in(term, conditions)) for term in pool.terms]
+    terms = [term for term, condition in typed if condition is None]
+    named = {condition for _, condition in typed}
+    waived = {c for term, c in typed if c and term.sign * (c.dice or 0) < 0}
+    applied = {c: c.dice or 0 for c in conditions if c in named or c.applies_to(pool)}
+    gained = sum(max(change, 0) for c, change in applied.items() if c not in waived)
+    spare = max(Pool(tuple(terms)).size + gained - 1, 0)
+    for condition, change in applied.items():
         term = Term(abs(change), None, condition.name, -1 if change < 0 else 1, condition=True)
+        if condition in waived:
+            terms += (term, replace(term, reason=condition.name + WAIVED, sign=-term.sign))
+            continue
         if change < 0 and system is System.ROLL:  # a Core Roll keeps its last die
             taken = min(-change, spare)
             term, spare = replace(term, dice=taken), spare - taken
-        terms.append(term)
+        if term.dice:
+            terms.append(term)
     return Pool(tuple(terms))
 
 
@@ -75,19 +118,35 @@ def checked_condition(
         most = limits.CONDITION_DICE
         raise Refusal(f"A Condition's dice run from -{most} to {most}.")
     words = re.split(r"[,;+]", keyboard_forms(tidy(traits or "")))
-    named = tuple(dict.fromkeys(_trait(word.strip(), sheet) for word in words if word.strip()))
+    each = (trait for word in words if word.strip() for trait in _traits(word.strip(), sheet))
+    named = tuple(dict.fromkeys(each))
     if named and dice is None:
         raise Refusal("Traits say which pools gain or lose dice, so give the dice too, such as -1.")
     return Condition(name, dice, named, checked_note(note, "A note"))
 
 
-def _trait(word: str, sheet: Sheet) -> str:
+def _traits(word: str, sheet: Sheet) -> Sequence[str]:
+    group = ATTRIBUTE_GROUPS.get(key(word).removesuffix(" attributes"))
+    if group and not find_name(word, sheet.traits):
+        return group
     meant = traits_meant(word, sheet.trait_names)
     if len(meant) == 1:
-        return meant[0]
+        return meant
     word = word[: limits.NAME]
     if meant:
         raise Refusal(f"“{word}” could be {either(meant[:8])}. Write more of its name.")
-    close = near_miss(word, sheet.trait_names)
-    hint = f"Did you mean {close}?" if close else "Put a comma between two traits."
+    names = [*sheet.trait_names, *ATTRIBUTE_GROUPS]
+    if sum(bool(traits_meant(part, names)) for part in word.split() if len(part) > 2) > 1:
+        hint = "Put a comma between two traits."
+    elif close := near_miss(word, names):
+        hint = f"Did you mean {close}?"
+    else:
+        hint = f"Name traits, or the group {either(ATTRIBUTE_GROUPS)}. For all, name none."
     raise Refusal(f"The sheet has no trait called “{word}”. {hint}")
+
+
+@lru_cache(maxsize=1024)
+def _stems(text: str) -> frozenset[str]:
+    words = re.findall(r"\w+", search_key(text))
+    stems = (_ENDING.sub("", word) for word in words if word not in ("a", "an", "the"))
+    return frozenset(re.sub(r"(\D)\1", r"\1", stem) for stem in stems)

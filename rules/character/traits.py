@@ -15,6 +15,11 @@ from rules.text import checked_name, key, keyboard_forms, names_like, search_key
 STOCK_TRAITS = ATTRIBUTES + STOCK_SKILLS
 WILLPOWER_WORDS = ("willpower", "wp")
 HIGHEST_RATING = 5
+ATTRIBUTE_GROUPS = {
+    "physical": ("Strength", "Dexterity", "Stamina"),
+    "social": ("Charisma", "Manipulation", "Composure"),
+    "mental": ("Intelligence", "Wits", "Resolve"),
+}
 
 ABBREVIATIONS = {key(attribute)[:3]: attribute for attribute in ATTRIBUTES}
 _RESERVED = {*WILLPOWER_WORDS, *STAKE_WORDS, *ABBREVIATIONS, "d", "die", "dice"}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from rules import limits
+from rules.character.conditions import condition_in
 from rules.character.traits import TRANSLATIONS
 from rules.errors import Refusal
 from rules.house.settings import DEFAULT_RULES, HouseRules
@@ -103,13 +104,12 @@ def _label(text: str, line: Line, context: PoolContext, rules: HouseRules) -> st
         if line.pool.is_count and pool.size == dice:
             label = total + line.written().removeprefix(str(dice))
         else:
-            label = replace(line, pool=_with_conditions(line.pool, pool)).written(total)
+            label = replace(line, pool=_with_conditions(line.pool, pool, context)).written(total)
     return label if len(label) <= limits.POOL_TEXT else text
 
 
-def _with_conditions(typed: Pool, rated: Pool) -> Pool:
+def _with_conditions(typed: Pool, rated: Pool, context: PoolContext) -> Pool:
     """The terms as they were typed, but with the Conditions as they were applied."""
     applied = [term for term in rated.terms if term.condition]
-    names = {key(term.reason or "") for term in applied}
-    own = [term for term in typed.terms if term.name or key(term.reason or "") not in names]
+    own = [term for term in typed.terms if not condition_in(term, context.conditions)]
     return Pool((*own, *applied))

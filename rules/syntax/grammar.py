@@ -20,7 +20,7 @@ from rules.errors import Refusal
 from rules.pool import Pool
 from rules.stakes import Stakes, System, agreed
 from rules.syntax.habits import refuse_flag, refuse_repeat_mark, without_command
-from rules.syntax.options import refuse_options_among, refuse_options_in
+from rules.syntax.options import ALREADY_SECRET, refuse_options_among, refuse_options_in
 from rules.syntax.pieces import Piece, Source, pieces_of
 from rules.syntax.stakes_text import cut_stakes, read_stakes, refuse_stray_ending
 from rules.syntax.terms import COUNT, known_term, read_term
@@ -28,6 +28,7 @@ from rules.syntax.vocabulary import Vocabulary, vocabulary
 from rules.text import checked_note, key, within
 
 _TOO_MANY_TERMS = f"A pool can have up to {limits.POOL_TERMS} terms. Combine some of its numbers."
+_SECRET_AGAIN = re.compile(r" secret ?[:=] ?true\b", re.IGNORECASE)
 _AFTER_HYPHEN = re.compile(r"(?<=[^\W\d])-([^\W\d]|\d\d)[^\s+(\[]*")
 
 
@@ -80,6 +81,8 @@ def parse(text: str, words: Vocabulary) -> Line:
 
 @lru_cache(maxsize=512)  # people roll the same few pools all evening
 def _parse(text: str, words: Vocabulary) -> Line:
+    if ALREADY_SECRET in words.options:
+        text = _SECRET_AGAIN.sub("", text)
     source = Source.of(without_command(text, words))
     uncut = pieces_of(source, words)
     if len(uncut) > limits.POOL_TERMS + limits.CONDITIONS:  # not worth reading each of them

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from rules.character.conditions import Condition, apply_conditions
+from rules.character.conditions import Condition, apply_conditions, condition_in
 from rules.character.sheet import Sheet
 from rules.errors import Example, Refusal
 from rules.house.defaults import LARGEST_POOL
@@ -11,7 +11,7 @@ from rules.stakes import Stakes, System
 from rules.syntax.grammar import Line, parse, rate
 from rules.syntax.options import refuse_options_in
 from rules.syntax.vocabulary import Vocabulary, vocabulary
-from rules.text import key, tidy
+from rules.text import tidy
 
 __all__ = ["PoolContext", "checked_line", "rate_for", "read_line", "refuse_options_in"]
 
@@ -62,8 +62,7 @@ def rate_for(pool: Pool, context: PoolContext) -> Pool:
         return pool
     if context.conditions:
         # Terms for Conditions are set aside, so that they do not count towards a pool's limit.
-        names = {key(c.name) for c in context.conditions if c.dice is not None}
-        typed = tuple(t for t in pool.terms if not t.name and key(t.reason or "") in names)
+        typed = tuple(t for t in pool.terms if condition_in(t, context.conditions))
         own = Pool(tuple(term for term in pool.terms if term not in typed)) if typed else pool
         rated = Pool(rate(own, context.sheet).terms + typed)
         pool = apply_conditions(rated, context.conditions, context.system)

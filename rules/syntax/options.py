@@ -12,6 +12,9 @@ from rules.stakes import STAKE_KEYWORDS, STAKE_WORDS
 from rules.syntax.pieces import Piece
 from rules.text import key, keyboard_forms, tidy
 
+ALREADY_SECRET = "already secret"
+"""Among a command's options, it says that `secret` was picked. Asking again then does no harm."""
+
 _STAKE = "|".join(STAKE_WORDS)
 _GM = "(?:gm|dm|st|storyteller)"
 _PRIVATE = (
@@ -98,6 +101,8 @@ _WITHOUT_THE_OPTION = {
 
 def advice(option: str, options: frozenset[str]) -> str:
     """How to get what an option gives. It is named only if it is one of the command's `options`."""
+    if option == "secret" and ALREADY_SECRET in options:
+        return "The roll is secret already, so leave it out."
     if option not in options:
         return _WITHOUT_THE_OPTION.get(option, "That cannot be set here, so leave it out.")
     purpose = _PURPOSES.get(option, f"To set the {option}")
@@ -111,11 +116,12 @@ def refuse_options_in(text: str, options: frozenset[str]) -> None:
     `options` are those that the command has. No other is named in the refusal.
     """
     plain = keyboard_forms(tidy(text))
-    if bare := _BARE_IN_PROSE.search(plain):
+    secret = ALREADY_SECRET in options
+    if not secret and (bare := _BARE_IN_PROSE.search(plain)):
         raise privacy_refusal(bare["last"] or bare["first"], options)
     if ":" in plain or "=" in plain:
         for option, pattern in _IN_PROSE.items():
-            if found := pattern.search(plain):
+            if not (secret and option == "secret") and (found := pattern.search(plain)):
                 raise _typed_as_text(found[0], option, options)
 
 
@@ -144,6 +150,8 @@ def refuse_options_among(piece: Piece, options: frozenset[str]) -> None:
 
 def privacy_refusal(word: str, options: frozenset[str]) -> Refusal:
     """It offers no line, since any line by itself would be rolled in public."""
+    if ALREADY_SECRET in options:
+        return Refusal(f"“{word}” is not part of a pool. {advice('secret', options)}")
     return Refusal(
         f"Typing “{word}” does not change who sees the roll. {advice('secret', options)} "
         "If it is part of the story, say it in a few more words."

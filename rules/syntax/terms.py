@@ -12,7 +12,7 @@ import re
 from dataclasses import replace
 
 from rules import limits
-from rules.character.conditions import Condition
+from rules.character.conditions import Condition, condition_in, conditions_like
 from rules.character.traits import WILLPOWER_WORDS, is_wordlike
 from rules.errors import Refusal
 from rules.house.defaults import LARGEST_POOL
@@ -38,7 +38,8 @@ def known_term(piece: Piece, words: Vocabulary) -> Term | None:
         return Term(int(count[1] or 1), sign=piece.sign)
     condition = words.condition(piece.text)
     if condition and not words.exactly(piece.text):
-        return _for_condition(condition)
+        term = _for_condition(condition)
+        return replace(term, sign=min(term.sign, piece.sign))  # a minus waives one that helps
     if piece.before and words.conditions and (whole := COUNT.fullmatch(piece.text)):
         condition = words.condition(whole[2] or "")
         if condition:
@@ -86,7 +87,24 @@ def read_term(piece: Piece, words: Vocabulary) -> Term:
             "Give the dice that you start from first, and the Condition after them.",
             piece.rewritten(f"{term.dice} {_signed(_for_condition(condition))}"),
         )
+    if not piece.first and not piece.note and not condition:
+        _refuse_near_condition(piece, term, words)
     return replace(term, reason=checked_note(term.reason, "A reason")) if term.reason else term
+
+
+def _refuse_near_condition(piece: Piece, term: Term, words: Vocabulary) -> None:
+    """With another number, `- 1 bruises` may be Bruised, or may come on top of it."""
+    held = words.conditions.values()
+    if term.name or not term.reason or condition_in(term, held):
+        return
+    for condition in conditions_like(term.reason, held):
+        if (condition.dice or 0) * term.sign > 0:
+            raise piece.refusal(
+                f"“{term.reason}” could be your Condition {condition.name}, which counts by "
+                "itself. If it is something else as well, put it in parentheses.",
+                str(_for_condition(condition)),
+                str(term),
+            )
 
 
 def _for_condition(condition: Condition) -> Term:

@@ -9,9 +9,10 @@ from sqlalchemy import bindparam, func, select
 
 from rules import Condition
 from rules.text import key
-from storage import codec
+from storage import codec, schema
 from storage.engine.transaction import AnyRow, Clause, Prepared, Tx
-from storage.records import UNSAVED, Stamp
+from storage.queries import characters
+from storage.records import UNSAVED, Character, Stamp
 from storage.schema import conditions
 
 _c = conditions.c
@@ -58,6 +59,17 @@ def of(tx: Tx, character_id: int, game_id: int | None) -> list[CharacterConditio
     return _in_force(_stored(tx, character_id, game_id))
 
 
+def with_replaced(tx: Tx, row_id: int) -> tuple[CharacterCondition, CharacterCondition] | None:
+    """One that is in force, and the one whose place it took."""
+    for held in where(tx, _c.id == row_id):
+        stored = _stored(tx, held.character_id, held.game_id)
+        name = key(held.condition.name)
+        same = [s for s in stored if key(s.condition.name) == name and not s.voided]
+        if len(same) > 1 and same[-1].id == row_id:
+            return held, same[-2]
+    return None
+
+
 def where(tx: Tx, clause: Clause) -> list[CharacterCondition]:
     """Every stored row, in force or not."""
     return list(map(_load, tx.rows(select(conditions).where(clause).order_by(_c.id))))
@@ -68,9 +80,19 @@ def in_game(tx: Tx, game_id: int) -> list[CharacterCondition]:
     return _in_force(where(tx, _c.game_id == game_id))
 
 
+def holders_in(tx: Tx, game_id: int) -> list[Character]:
+    """Everyone with a Condition in a game, whether or not they are on its roster."""
+    held = select(_c.character_id).where(_c.game_id == game_id, ~_c.voided)
+    return characters.where(tx, schema.characters.c.id.in_(held))
+
+
 def add(tx: Tx, *added: CharacterCondition) -> None:
     """Each takes the place of any with its name."""
     tx.insert_all(conditions, list(map(_columns, added)))
+
+
+def save(tx: Tx, held: CharacterCondition) -> None:
+    tx.set(conditions, held.id, **_columns(held))
 
 
 def _columns(held: CharacterCondition) -> dict[str, Any]:

@@ -10,12 +10,16 @@ from bot.features.rolls.views import RollView
 from bot.ui import phrases
 from bot.ui.model import Field, Form, Reply
 from bot.ui.presses import Press
-from rules import limits
+from rules import Condition, limits
 
 
-def form(views: Sequence[RollView]) -> Form:
+def form(views: Sequence[RollView], held: Condition | None) -> Form:
+    """It opens on the Condition that is `held` already, so that a second wound heals none."""
     roll = views[0].roll
     price, fits = roll.price or "", len(roll.price or "") <= limits.NAME
+    # Others may read a note, so a secret roll's price is not put there unasked.
+    start = held or Condition(price[:1].upper() + price[1:] if fits else "")
+    note = start.note or (None if fits or views[0].private else price)
     if not views[0].shows_sheet:
         seen_by = "Only the Storytellers will see it."
     elif roll.game_id is None:
@@ -31,26 +35,26 @@ def form(views: Sequence[RollView]) -> Form:
             "name",
             "The Condition's name",
             "Soaked",
-            price[:1].upper() + price[1:] if fits else None,
+            start.name,
             max_length=limits.NAME,
             description=seen_by,
         ),
-        Field("dice", "Dice that it adds or removes", required=False, choices=dice),
+        Field(
+            "dice",
+            "Dice that it adds or removes",
+            value=str(start.dice),
+            required=False,
+            choices=dice,
+        ),
         Field(
             "traits",
             "Only pools with these traits",
             "dex, athletics",
+            ", ".join(start.traits),
             required=False,
             description="Leave this empty for every pool that names a trait.",
         ),
-        # Others may read a note, so a secret roll's price is not put there unasked.
-        Field(
-            "note",
-            "A note",
-            value=None if fits or views[0].private else price,
-            required=False,
-            max_length=limits.NOTE,
-        ),
+        Field("note", "A note", value=note, required=False, max_length=limits.NOTE),
     ]
     which = which_roll([view.roll for view in views])
     return Form("Take the price", Press.PRICE_FORM.id(roll.card_id), [*which, *fields])

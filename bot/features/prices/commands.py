@@ -12,7 +12,7 @@ from storage.queries.message_links import CardKind
 
 @routing.on(Press.PRICE, CardKind.ROLL)
 async def open_price(context: Context, roll_id: int) -> Answer:
-    return cards.form(await play.on_card(context, roll_id))
+    return cards.form(*await play.on_card(context, roll_id))
 
 
 @routing.on(Press.PRICE_FORM, CardKind.ROLL)

@@ -3,23 +3,23 @@
 from dataclasses import replace
 
 from bot.features.closing.still_open import offers_price, why_closed
-from bot.features.conditions.play import ConditionChange, Typed, put_on
+from bot.features.conditions.play import ConditionChange, Typed, already_has, put_on
 from bot.features.rolls import views
 from bot.features.rolls.views import RollView
 from bot.request import rights, roll_lookup
 from bot.request.context import reads, writes
 from bot.request.scope import Scope
-from rules import Refusal
+from rules import Condition, Refusal
 from storage.queries import characters, rolls
 from storage.records import Roll
 
 
 @reads
-def on_card(scope: Scope, roll_id: int) -> list[RollView]:
-    """The rolls on a card whose price is still to be taken."""
+def on_card(scope: Scope, roll_id: int) -> tuple[list[RollView], Condition | None]:
+    """The rolls on a card whose price is still to be taken, and the Condition that it names."""
     found = rolls.on_card_with(scope.tx, _own_price(scope, roll_id))
     if offered := [views.of_roll(scope, roll) for roll in found if offers_price(roll)]:
-        return offered
+        return offered, already_has(scope, found[0])
     raise _too_late(next((roll for roll in found if roll.price_applies), found[0]))
 
 

@@ -17,6 +17,7 @@ from rules import Action, CoreRoll, HouseRules, Line, Pool, Refusal, Stakes, Sys
 from rules.errors import Command
 from rules.stakes import STANDARD
 from rules.syntax.lines import PoolContext, read_line, refuse_options_in
+from rules.syntax.options import ALREADY_SECRET
 from rules.text import checked_note, tidy
 from storage.queries import conditions, ledgers, rolls
 from storage.queries.ledgers import Cause, Entry
@@ -48,8 +49,9 @@ class Request:
 
     def line(self, context: PoolContext) -> Line:
         """The pool together with the other options, checked."""
+        options = self.options | {ALREADY_SECRET} if self.secret else self.options
         try:
-            line = read_line(self.pool, replace(context, options=self.options))
+            line = read_line(self.pool, replace(context, options=options))
         except Refusal as refusal:
             # A whole command as an example must not lose the secrecy that was asked for.
             if not self.secret:
@@ -60,7 +62,7 @@ class Request:
             )
             raise Refusal(refusal.message, *examples) from None
         for text in filter(None, (self.intent, self.price)):
-            refuse_options_in(text, self.options)
+            refuse_options_in(text, options)
         return line.with_options(self.system, self.stakes, self.intent)
 
 

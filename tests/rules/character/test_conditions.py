@@ -20,6 +20,10 @@ def pool(text, *conditions, system=System.ROLL):
         ("int", "Intelligence 2 - 1 (Soaked) + 2 (Inspired)"),
         ("6 - 1 rain", "6 - 1 (rain)"),
         ("dex - 3 (soaked) - 1 soaked", "Dexterity 3 - 1 (Soaked)"),
+        ("dex - 1 soaking wet", "Dexterity 3 - 1 (Soaked)"),
+        ("dex + 2 (soak)", "Dexterity 3 + 2 (soak) - 1 (Soaked)"),
+        ("dex + 1 (Soaked)", "Dexterity 3 - 1 (Soaked) + 1 (Soaked waived)"),
+        ("6 - 1 inspired", "6 + 2 (Inspired) - 2 (Inspired waived)"),
         ("6 + 1 (Inspired)", "6 + 2 (Inspired)"),
         ("dex - 1 (Wanted)", "Dexterity 3 - 1 (Wanted) - 1 (Soaked)"),
     ],
@@ -31,7 +35,7 @@ def test_a_condition_applies_once_and_at_its_present_value(text, shown):
 
 
 def test_it_leaves_a_core_roll_one_die_but_can_strain_an_action():
-    assert str(pool("dex", LAMED, SOAKED)) == "Dexterity 3 - 2 (Lamed) - 0 (Soaked)"
+    assert str(pool("dex", LAMED, SOAKED)) == "Dexterity 3 - 2 (Lamed)"
     assert pool("dex + int", LAMED, INSPIRED).size == 2
     assert pool("dex - 4", SOAKED).size == -1  # it rescues no pool that was too small anyway
     assert pool("dex", LAMED, SOAKED, system=System.ACTION).size == -3
@@ -55,6 +59,9 @@ def test_traits_are_shortened_as_in_a_pool():
         ("Hurt", None, "dex", "give the dice"),
         ("Hurt", -1, "firarms", "Did you mean Firearms"),
         ("Hurt", -1, "in", "could be"),
+        ("Hurt", -1, "dex athletics", "Put a comma"),
+        ("Hurt", -1, "phisical", "Did you mean physical"),
+        ("Hurt", -1, "everything", "For all, name none"),
         ("Hurt (arm", -1, None, "parenthesis"),
     ],
 )

@@ -77,8 +77,8 @@ def test_a_pool_to_be_saved_has_no_ratings_conditions_or_size_limit():
     ("text", "term"),
     [
         ("+ Hidden", "+ 2 (Hidden)"),
-        ("- 1 (Hidden)", "+ 2 (Hidden)"),
-        ("- 1 hidden", "+ 2 (Hidden)"),
+        ("+ 1 (Hidden)", "+ 2 (Hidden)"),
+        ("+ 1 hidden", "+ 2 (Hidden)"),
         ("+ 1 (Secret)", "+ 1 (Secret)"),
         ("- dire wound", "- 1 (Dire wound)"),
         ("- 1 dire wound", "- 1 (Dire wound)"),

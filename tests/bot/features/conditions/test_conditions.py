@@ -120,3 +120,99 @@ async def test_among_several_actions_the_form_asks_whose_price(game):
     assert (list(form.fields["roll"].values()), form.fields["note"]) == (["1", "3"], "x" * 51)
     await game.ann.submit(form, roll=["3"], name="Hurt")
     assert "#3 Success at a cost · price taken" in card.lines
+
+
+async def test_a_near_name_counts_once_and_the_other_sign_waives(game):
+    ann = game.ann
+    await ann.type("condition add", name="Bruised", dice=-2)
+    for typed in ("- 2 bruises", "- 2 (my bruising)"):
+        card = await ann.roll(*[6] * 4, pool=f"dex + firearms {typed}")
+        assert card.pool == "Dexterity 3 + Firearms 3 - 2 (Bruised)"
+    unclear = await game.refused(ann.roll(pool="dex + firearms - 1 bruises"))
+    assert "dex + firearms - 2 (Bruised) or dex + firearms - 1 (bruises)" in unclear
+    await ann.roll(*[6] * 3, pool="dex + firearms - 1 (bruises)")
+
+    waived = "Dexterity 3 + Firearms 3 - 2 (Bruised) + 2 (Bruised waived)"
+    for typed in ("dex + firearms + 2 (Bruised)", "dex + firearms + 2 bruises", waived):
+        assert (await ann.roll(*[6] * 6, pool=typed)).pool == waived
+    assert (await ann.roll(6, pool="intimidation")).pool == "Intimidation 1"
+
+
+async def test_a_group_stands_for_its_attributes(game):
+    added = await game.ann.type("condition add", name="Shaken", dice=-1, traits="Physical, fire")
+    assert "on pools with Strength, Dexterity, Stamina or Firearms" in added.public
+    assert (await game.ann.roll(6, 6, pool="dex")).pool == "Dexterity 3 - 1 (Shaken)"
+    assert (await game.ann.roll(6, 6, pool="int")).pool == "Intelligence 2"
+
+
+async def test_what_adding_again_drops_is_said_and_can_be_kept(game):
+    ann = game.ann
+    await ann.type("condition add", name="Feverish", dice=-2, traits="dex")
+    again = await ann.type("condition add", name="Feverish", note="Until the tonic works")
+    assert "This dropped its -2 dice and its traits." in again.lines
+    await ann.roll(6, 6, 6, pool="dex")
+    await game.restart()
+    await game.refused(game.bo.press(again, "Keep them"))
+    await ann.press(again, "Keep them")
+    assert (again.lines[1:3], again.buttons) == (
+        ["-2 dice on pools with Dexterity", "Until the tonic works"],
+        [],
+    )
+    assert (await ann.roll(6, pool="dex")).pool == "Dexterity 3 - 2 (Feverish)"
+    await game.refused(ann.press_late(again, "Keep them"))
+
+    stale = await ann.type("condition add", name="Feverish")
+    await ann.type("condition clear", name="Feverish")
+    assert "has been cleared" in await game.refused(ann.press(stale, "Keep them"))
+    assert "Feverish" not in (await ann.type("character show")).text
+
+
+async def test_a_note_that_is_kept_stays_as_private_as_it_was(game):
+    hidden = game.sam.at(game.add_private_channel("den", game.sam))
+    await hidden.type("game link", game="The Ford")
+    await hidden.type("condition add", name="Marked", note="By the witch", character="Vera")
+    again = await game.ann.type("condition add", name="Marked", dice=-1)
+    await game.ann.press(again, "Keep them")
+    for seen in (again, await game.ann.type("character show"), await game.ann.type("log")):
+        assert ("Marked" in seen.text, "witch" in seen.text) == (True, False)
+    assert "witch" in (await game.sam.type("character show", character="Vera")).text
+
+
+@pytest.mark.parametrize("price", ["wounded", "a wound"])
+async def test_a_second_wound_does_not_heal_the_first(game, price):
+    ann = game.ann
+    await ann.type("condition add", name="Wounded", dice=-2, traits="dex", note="Left leg")
+    form = await ann.press(await ann.act(2, price=price), "Take the price")
+    taken = (await ann.submit(form)).last
+    assert taken.lines[:3] == [
+        "Vera's Condition changes: Wounded",
+        "-2 dice on pools with Dexterity",
+        "Left leg",
+    ]
+    form = await ann.press(await ann.act(2), "Take the price")
+    await ann.press((await ann.submit(form, name="Wounded")).last, "Keep them")
+    assert (await ann.roll(6, pool="dex")).pool == "Dexterity 3 - 2 (Wounded)"
+
+
+async def test_a_storyteller_clears_those_of_a_dismissed_or_visiting_character(game):
+    sam, side = game.sam, game.add_channel("side")
+    await game.manager.at(side).type("game start", name="Ashes")
+    await game.manager.at(side).type("character create", name="Oda")
+    await game.manager.type("condition add", name="Lost", character="Oda")
+    await game.ann.type("condition add", name="Soaked")
+    await sam.type("game dismiss", character="Vera")
+    for who, name in (("Vera", "Soaked"), ("Oda", "Lost")):
+        await game.refused(game.bo.type("condition clear", name=name, character=who))
+        assert who in await sam.suggestions("condition clear", "character")
+        assert list(await sam.suggestions("condition clear", "name", character=who)) == [name]
+        cleared = await sam.type("condition clear", name=name, character=who)
+        assert cleared.public == f"{who} no longer has the Condition {name}."
+        assert who not in await sam.suggestions("condition clear", "character")
+
+
+async def test_a_secret_that_was_picked_is_not_asked_for_again(game):
+    for options in ({"pool": "1 secret:True"}, {"intent": "Secret: pick his pocket"}):
+        rolled = await game.ann.roll(6, secret=True, **options)
+        assert (rolled.public, "Dice" in rolled.private) == ("", True)
+    said = await game.refused(game.ann.roll(pool="dex secretly", secret=True))
+    assert "secret already" in said
