@@ -38,6 +38,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('tenfold')}")
     verbs = parser.add_subparsers(dest="verb", metavar="VERB")
     demo = verbs.add_parser("demo", help="play in a simulated Discord, with no token")
+    demo.add_argument("--empty", action="store_true", help="start with no opening scene")
     demo.add_argument("--no-serve", action="store_true", help="stop after the opening scene")
     demo.add_argument("--port", type=int, help="the page's port on 127.0.0.1 (default: any)")
     verbs.add_parser("doctor", help="check the set-up here and at Discord, and say what to fix")
@@ -65,7 +66,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     if arguments.verb == "demo":
-        return _demo(serve=not arguments.no_serve, port=arguments.port)
+        return _demo(serve=not arguments.no_serve, port=arguments.port, empty=arguments.empty)
     if arguments.verb == "doctor":
         return 0 if asyncio.run(doctor.run()) else 1
     configured = settings.load()
@@ -90,7 +91,7 @@ def _run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _demo(*, serve: bool, port: int | None) -> int:
+def _demo(*, serve: bool, port: int | None, empty: bool) -> int:
     try:
         from bot.demo.main import run
     except ModuleNotFoundError:
@@ -99,5 +100,5 @@ def _demo(*, serve: bool, port: int | None) -> int:
         ) from None
     require_sqlite()
     with suppress(KeyboardInterrupt):  # the usual way to leave
-        asyncio.run(run(serve=serve, port=port))
+        asyncio.run(run(serve=serve, port=port, empty=empty))
     return 0

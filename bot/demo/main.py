@@ -8,7 +8,7 @@ from bot.demo.typed import EXAMPLE
 from bot.settings import StartError
 
 INSTRUCTIONS = """\
-Your turn, with fair dice. Open this page:
+{opening} Open this page:
 
     {url}
 
@@ -20,15 +20,19 @@ Type / to see every command. “Viewing as” switches between the players and t
 Press Ctrl-C here to end the demo."""
 
 
-async def run(*, serve: bool, port: int | None) -> None:
+async def run(*, serve: bool, port: int | None, empty: bool) -> None:
     async with demo_server() as server:
-        print("An opening scene, played through the real commands with scripted dice.\n")
-        await scene.play(server)
+        if empty:
+            opening, example = "An empty channel, where you are the Storyteller.", "/game start"
+        else:
+            opening, example = "Your turn, with fair dice.", EXAMPLE
+            print("An opening scene, played through the real commands with scripted dice.\n")
+            await scene.play(server)
         if not serve:
             return
         try:
-            async with await server.preview(port) as preview:
-                print(INSTRUCTIONS.format(url=preview.url, example=EXAMPLE))
+            async with await server.preview(port, storyteller_first=empty) as preview:
+                print(INSTRUCTIONS.format(opening=opening, url=preview.url, example=example))
                 await preview.wait_closed()
         except (OSError, OverflowError, simcord.SetupError) as error:
             raise StartError(f"the demo's page cannot be served: {error}") from None

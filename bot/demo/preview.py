@@ -1,8 +1,8 @@
 """simcord's page, changed so that typed commands run and their replies are in view.
 
-simcord has no public way to open a form from the message box, to scroll a browser's page or to add
-a script. Every private name of simcord that the demo uses is in this module. simcord's version is
-pinned, and the tests of the demo's page fail if one of these names changes.
+simcord has no public way to open a form from the message box, to scroll a browser's page, to add a
+script or to trust a picture. Every private name of simcord that the demo uses is in this module.
+simcord's version is pinned, and the tests of the demo's page fail if one of these names changes.
 """
 
 from collections.abc import Mapping, Sequence
@@ -50,6 +50,20 @@ class DemoPreview(Preview):
         )
         self._server = _ServerWithScript(self, port)
         self._hints = hints
+        self._dice_pictures = {picture for _name, picture in assets.values()}
+
+    async def _prepare_asset(
+        self, context_id: str | None, asset_id: str, **options: Any
+    ) -> tuple[str, bytes, str]:
+        """Serve the dice as they are.
+
+        simcord checks each picture in a new process, and again for each viewer. Meanwhile the page
+        shows it as broken, and for good if more than eight are waiting.
+        """
+        _page, asset, content = self._authorized_asset(context_id, asset_id)
+        if content in self._dice_pictures:
+            return "image/png", content, asset.filename
+        return await super()._prepare_asset(context_id, asset_id, **options)
 
     def _prepare_action(self, page: _Page, kind: str, body: Mapping[str, Any]) -> Any:
         """Check a request from the page, and return the function that carries it out."""

@@ -62,7 +62,9 @@ class DemoServer:
             self._say(textwrap.indent(as_text(sent.message, self._names), "    │ ", bool) + "\n")
         return result
 
-    async def preview(self, port: int | None = None) -> DemoPreview:
+    async def preview(
+        self, port: int | None = None, *, storyteller_first: bool = False
+    ) -> DemoPreview:
         """The channel's page, which is served for as long as the result is entered."""
         # The simulator keeps no uploaded pictures, so its page is handed the same files.
         pictures = emojis.pictures()
@@ -71,8 +73,10 @@ class DemoServer:
         assets = {
             f"{CDN_BASE}/emojis/{e.id}.png": (f"{e.name}.png", pictures[e.name]) for e in uploaded
         }
+        *players, storyteller = self.viewers
+        viewers = [storyteller, *players] if storyteller_first else self.viewers
         return DemoPreview(
-            self.env, self.channel, self.viewers, hints=self._hints, assets=assets, port=port or 0
+            self.env, self.channel, viewers, hints=self._hints, assets=assets, port=port or 0
         )
 
 

@@ -75,12 +75,21 @@ def _split_options(command: _AnyCommand, text: str) -> dict[str, str]:
         return {}
     label = rf"(?<!\S)({'|'.join(map(re.escape, names))}):"
     unnamed, *named = re.split(label, text, flags=re.IGNORECASE | re.ASCII)
-    texts = {names[0]: unnamed.strip()} if unnamed else {}
-    for name, value in zip(map(str.lower, named[::2]), named[1::2], strict=True):
-        if name in texts:
+    texts = {names[0]: unnamed} if unnamed else {}
+    for written, value in zip(named[::2], named[1::2], strict=True):
+        name, last = written.lower(), next(reversed(texts), None)
+        if last and _goes_on(texts[last], written):
+            texts[last] += f"{written}:{value}"
+        elif name in texts:
             raise Refusal(f"The {name} option has two values here. Give it only one.")
-        texts[name] = value.strip()
-    return texts
+        else:
+            texts[name] = value
+    return {name: value.strip() for name, value in texts.items()}
+
+
+def _goes_on(value: str, label: str) -> bool:
+    """Whether an option's name is just the next item of a list: `Strength: 2, Resolve: 2`."""
+    return value.rstrip().endswith((",", ";")) or (":" in value and not label.islower())
 
 
 def _convert(command: _AnyCommand, option: Parameter, text: str, people: Mapping[str, Any]) -> Any:

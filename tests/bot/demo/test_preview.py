@@ -1,10 +1,13 @@
 """What the demo's server tells its page. These also guard the private names taken from simcord."""
 
+import asyncio
 import json
+import re
 from contextlib import asynccontextmanager
 
 import aiohttp
 
+from bot import emojis
 from bot.demo.server import demo_server
 
 
@@ -31,6 +34,11 @@ class Tab:
 
     async def send(self, line):
         await self.act("send_message", content=line)
+
+    @property
+    def dice(self):
+        """The ids of the pictures in the messages."""
+        return set(re.findall(r'"asset_id": "([^"]+)"', json.dumps(self.state["messages"])))
 
     @property
     def in_view(self):
@@ -79,3 +87,12 @@ async def test_the_page_loads_the_script_for_enter():
     async with open_tab() as tab:
         assert 'src="/enter.js"' in await (await tab.http.get("/")).text()
         assert "keydown" in await (await tab.http.get("/enter.js")).text()
+
+
+async def test_the_dice_are_served_as_they_are_after_a_change_of_viewer():
+    async with open_tab() as tab:
+        await tab.send("/roll 10 times:3")
+        await tab.act("viewer", viewer_id=tab.state["viewers"][-1]["id"])
+        served = await asyncio.gather(*(tab.http.get(f"/api/assets/{n}") for n in tab.dice))
+        assert served
+        assert {await each.read() for each in served} <= set(emojis.pictures().values())

@@ -34,6 +34,16 @@ def hint(line):
             "character create",
             {"name": "Vera", "composure": 3, "traits": "Dexterity 3, Firearms 3"},
         ),
+        (
+            "/character create Ox resolve:2 traits:Strength: 2, Resolve: 2 npc:True",
+            "character create",
+            {"name": "Ox", "resolve": 2, "traits": "Strength: 2, Resolve: 2", "npc": True},
+        ),
+        (
+            "/character create Ox traits:Strength: 2 Composure: 3",
+            "character create",
+            {"name": "Ox", "traits": "Strength: 2 Composure: 3"},
+        ),
         ("/call roll wits player:@Player one", "call roll", {"pool": "wits", "player": ONE}),
         ("/game storyteller add player two", "game storyteller add", {"user": TWO}),
         (
