@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NewType
 
 from bot.request import rights
-from bot.request.scope import Scope
+from bot.request.scope import Scope, ServerScope
 from storage.queries import places
 from storage.queries.events import Event
 from storage.queries.ledgers import Entry
@@ -62,6 +62,14 @@ def _sees(scope: Scope, channel_id: int) -> bool:
     return shown_with in (actor.channel_id, actor.channel and actor.channel.parent_id) or (
         actor.can_view(shown_with)
     )
+
+
+def shown_to_all_in(scope: ServerScope, stamp: Stamp, channel_id: int) -> bool:
+    """Whether it was written in that channel, or in a public thread of it."""
+    if stamp.channel_id == channel_id:
+        return True
+    thread = places.channel(scope.tx, stamp.channel_id)
+    return bool(thread and thread.parent_id == channel_id and not thread.private_thread)
 
 
 def roll_as_seen(scope: Scope, roll: Roll, *, private: bool = True) -> SeenRoll:

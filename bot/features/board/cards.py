@@ -27,18 +27,21 @@ def board_card(view: BoardView) -> Card:
     roster = shortened(list(map(member_line, standing.roster)), room)
     lines = [
         f"**{escape(standing.game.name)}**",
-        heading(f"Bank: {standing.game.bank}"),
+        heading(f"Bank: {standing.game.bank}") if standing.uses.bank else None,
         *map(pipped, shortened(list(map(reading, standing.tracks)), room // 3)),
         *map(pipped, roster or [aside("No character has joined yet.")]),
         *open_things(standing, room),
     ]
+    has_tracks = standing.tracks or any(member.tracks for member in standing.roster)
+    offered = (
+        ("Spend", Press.SPEND, standing.uses.bank),
+        ("Complication", Press.COMPLICATION, standing.complications or standing.uses.complications),
+        ("Mark", Press.MARK_TRACK, has_tracks),
+    )
     buttons = [
-        Button("Spend", Press.SPEND.id(board_id), Style.QUIET),
-        Button("Complication", Press.COMPLICATION.id(board_id), Style.QUIET),
+        *(Button(label, press.id(board_id), Style.QUIET) for label, press, used in offered if used),
+        Button("My turn", Press.MY_TURN.id(board_id)),
     ]
-    if standing.tracks or any(member.tracks for member in standing.roster):
-        buttons.append(Button("Mark", Press.MARK_TRACK.id(board_id), Style.QUIET))
-    buttons.append(Button("My turn", Press.MY_TURN.id(board_id)))
     return Card(lines, Tone.PRESSURE, buttons, ref=view.card, updated_at=view.now)
 
 

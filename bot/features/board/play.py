@@ -26,14 +26,14 @@ class BoardView:
 
 
 def view_of_board(scope: ServerScope, board: Board) -> BoardView:
-    """Nothing secret, no NPC, and no text from another channel."""
+    """Nothing secret, no NPC, and no text that someone who sees it might not."""
     card, game = scope.card(CardKind.BOARD, board.id), scope.game_by_id(board.game_id)
     if board.retired or game is None:
         return BoardView(card, None, scope.now)
     standing = standing_of(scope, game)
     calls = [
         waiting
-        if waiting.call.stamp.channel_id == board.channel_id
+        if visibility.shown_to_all_in(scope, waiting.call.stamp, board.channel_id)
         else replace(waiting, call=visibility.call_without_text(waiting.call))
         for waiting in standing.calls
     ]

@@ -49,7 +49,8 @@ def open_things(standing: Standing, room: int) -> Iterator[Line]:
         yield f"**{counted(standing.all_calls, 'open call')}**"
         lines = [f"{_call(waiting)} {_awaited(waiting)}" for waiting in standing.calls]
         yield from shortened(lines, room, standing.all_calls)
-    yield f"**{counted(standing.complications, 'open complication')}**"
+    if standing.complications or standing.uses.complications:
+        yield f"**{counted(standing.complications, 'open complication')}**"
 
 
 def game(found: Overview, number: int = 0) -> Card:
@@ -63,7 +64,7 @@ def game(found: Overview, number: int = 0) -> Card:
         heading(escape(standing.game.name)),
         f"{title}: {storytellers or nobody}",
         f"Played in {', '.join(shortened(list(map(place_name, found.places)), 250))}",
-        f"Bank: {standing.game.bank}",
+        f"Bank: {standing.game.bank}" if standing.uses.bank else None,
         *map(pipped, shortened(list(map(reading, standing.tracks)))),
         *map(pipped, roster[page.shown] or [aside("No character has joined yet.")]),
         page.note,

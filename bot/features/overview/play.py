@@ -10,10 +10,11 @@ from bot.request.context import reads
 from bot.request.scope import Scope, ServerScope
 from bot.request.visibility import SeenRoll
 from rules import Condition, System
-from storage.queries import calls, characters, conditions, games, places, rolls, tracks
+from storage.queries import calls, characters, conditions, games, places, rolls, tracks, usage
 from storage.queries.message_links import CardKind, MessageLink
 from storage.queries.roll_search import Search
 from storage.queries.tracks import Track
+from storage.queries.usage import Usage
 from storage.records import Call, Character, Game, Place, Roll
 
 CALLS_SHOWN = 8
@@ -49,6 +50,7 @@ class Standing:
     calls: Sequence[WaitingCall]
     all_calls: int
     complications: int
+    uses: Usage
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,7 @@ def standing_of(scope: ServerScope, game: Game, *, npcs: bool = False) -> Standi
         waiting,
         calls.count_waiting(tx, game.id),
         rolls.count_complications(tx, Search(game_id=game.id)),
+        usage.of(tx, game.id),
     )
 
 

@@ -1,5 +1,6 @@
 """The board, and catching up."""
 
+import discord
 import pytest
 
 
@@ -35,10 +36,32 @@ async def test_nothing_secret_no_npc_and_no_text_from_another_channel_moves_it(g
     await game.sam.type("character create", name="Wolf", npc=True)
     await game.sam.type("condition add", name="Mange", character="Wolf")
     await game.ann.roll(1, secret=True)
-    await game.ann.roll(2)
     assert game.requests("PATCH", f"/messages/{board.messages[0].id}") == []
-    await game.sam.at(game.add_thread("side")).type("call roll", pool="1", intent="HUSH")
+    await game.ann.roll(2)
+    edits = len(game.requests("PATCH", f"/messages/{board.messages[0].id}"))
+    await game.ann.roll(2)
+    assert len(game.requests("PATCH", f"/messages/{board.messages[0].id}")) == edits
+    await game.sam.at(game.add_thread("plot", type=discord.ChannelType.private_thread.value)).type(
+        "call roll", pool="1", intent="HUSH"
+    )
     assert "- A roll waits for @Bo, @Ann" in board.lines
+
+
+async def test_it_names_a_call_from_a_public_thread_of_its_own_channel(game, board):
+    await game.sam.at(game.add_thread("side")).type("call roll", pool="1", intent="Listen")
+    assert "- Listen waits for @Bo, @Ann" in board.lines
+
+
+async def test_a_game_of_rolls_has_no_bank_until_it_gets_points(game, board):
+    await game.ann.roll(2)
+    assert ("Bank" in board.text, board.buttons) == (False, ["Complication", "My turn"])
+    await game.sam.type("bank add", amount=1)
+    assert ("Bank: 1" in board.lines, "Spend" in board.buttons) == (True, True)
+
+
+async def test_a_game_of_actions_has_no_complications(game, board):
+    await game.ann.act(9)
+    assert ("complication" in board.text, board.buttons) == (False, ["Spend", "My turn"])
 
 
 async def test_a_storyteller_runs_the_pressure_from_its_buttons(game, board):
