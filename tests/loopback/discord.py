@@ -5,30 +5,21 @@ import json
 import re
 import time
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from aiohttp import web
 
 from tests.loopback import payloads
+from tests.loopback.answers import answer, error
 from tests.loopback.application import Application
+from tests.loopback.channels import Channels
 from tests.loopback.gateway import Gateway
-from tests.loopback.payloads import EPHEMERAL, TOKEN, Attachment, snowflake
+from tests.loopback.limits import Limits
+from tests.loopback.payloads import EPHEMERAL, SUPPRESS_EMBEDS, TOKEN, Attachment, snowflake
 
 DEADLINE = 3
 MESSAGE, DEFER, DEFER_UPDATE, UPDATE = 4, 5, 6, 7
-
-
-def answer(body, status=200, **headers):
-    # discord.py wants this content type exactly, with no charset.
-    return web.Response(
-        body=json.dumps(body).encode(),
-        status=status,
-        headers={"Content-Type": "application/json", **headers},
-    )
-
-
-def error(status, code=0):
-    return answer({"code": code, "message": "refused", "retry_after": 0.2}, status, Via="loopback")
 
 
 async def until(condition, patience=30):
@@ -42,15 +33,29 @@ class Shown:
     id: int
     body: dict
     private: bool
+    channel_id: int = payloads.CHANNEL
+    suppressed: bool = False
+    """Whether a moderator has removed its embeds."""
 
     @property
     def text(self):
-        return "".join(
-            [
-                self.body.get("content") or "",
-                *(e["description"] for e in self.body.get("embeds") or ()),
-            ]
-        )
+        embeds = () if self.suppressed else self.body.get("embeds") or ()
+        return "".join([self.body.get("content") or "", *(e["description"] for e in embeds)])
+
+    @property
+    def mentions(self):
+        """Whom it is highlighted for. Each edit works that out anew."""
+        allowed = (self.body.get("allowed_mentions") or {}).get("users", ())
+        return [int(n) for n in allowed if f"<@{n}>" in (self.body.get("content") or "")]
+
+    @property
+    def payload(self):
+        flags = EPHEMERAL * self.private | SUPPRESS_EMBEDS * self.suppressed
+        return payloads.message(self.id, flags) | {"channel_id": str(self.channel_id)}
+
+    def edited(self, body):
+        flags = body.get("flags", SUPPRESS_EMBEDS * self.suppressed)
+        return replace(self, body=self.body | body, suppressed=bool(flags & SUPPRESS_EMBEDS))
 
     @property
     def buttons(self):
@@ -72,6 +77,10 @@ class Exchange:
     """While a deferred message is loading: whether it is private."""
     shown: list[Shown] = field(default_factory=list)
 
+    @property
+    def channel_id(self):
+        return int(self.payload["channel"]["id"])
+
     def text(self, *, private):
         return "\n".join(each.text for each in self.shown if each.private == private)
 
@@ -80,10 +89,13 @@ class Discord:
     def __init__(self):
         self.gateway = Gateway()
         self.application = Application()
+        self.channels, self.limits = Channels(), Limits()
         self.exchanges, self.emojis, self.faults = {}, [], {}
         self.posted = []
         self.messages = {}
         """What each message shows now, by its id."""
+        self.deleted = set()
+        """The ids of messages that are gone."""
         self.edits = []
         """When each edit through a channel arrived, and for which message."""
         self.files = {}
@@ -107,6 +119,8 @@ class Discord:
             ("POST", "webhooks/{app}/{token}", self._follow_up),
             ("PATCH", "webhooks/{app}/{token}/messages/@original", self._edit_original),
             ("GET", "webhooks/{app}/{token}/messages/@original", self._original),
+            ("PATCH", "webhooks/{app}/{token}/messages/{message}", self._edit_own),
+            ("GET", "guilds/{server}/members/{user}", self._member),
             ("POST", "channels/{channel}/messages", self._post),
             ("PATCH", "channels/{channel}/messages/{message}", self._edit),
         ):
@@ -121,9 +135,10 @@ class Discord:
         finally:
             await runner.cleanup()
 
-    def fail(self, route, status, code=0, *, times=1, after_effect=False):
+    def fail(self, route, status, code=0, *, times=1, after_effect=False, **more):
         """Refuse the next requests to a handler, by its name. It may do its work even so."""
-        self.faults.setdefault(f"_{route}", []).extend([(status, code, after_effect)] * times)
+        fault = partial(error, status, code, **more), after_effect
+        self.faults.setdefault(f"_{route}", []).extend([fault] * times)
 
     def hold(self, route):
         """Keep the next request to a handler waiting, until the event that is returned is set."""
@@ -144,11 +159,11 @@ class Discord:
 
         async def handle(request):
             if not self.faults.get(handler.__name__):
-                return await handler(request)
-            status, code, after_effect = self.faults[handler.__name__].pop(0)
+                return await self.limits.apply(request, handler)
+            refuse, after_effect = self.faults[handler.__name__].pop(0)
             if after_effect:
                 await handler(request)
-            return error(status, code)
+            return refuse()
 
         return slowly
 
@@ -183,27 +198,38 @@ class Discord:
 
     async def press(self, user_id, card, button=0, **changes):
         data = {"custom_id": card.buttons[button], "component_type": 2}
-        message = payloads.message(card.id, EPHEMERAL * card.private)
-        return await self.send(
-            payloads.interaction(3, user_id, data) | {"message": message} | changes
-        )
+        pressed = {"message": self.messages.get(card.id, card).payload}
+        here = self.channels[card.channel_id].here
+        return await self.send(payloads.interaction(3, user_id, data) | pressed | here | changes)
 
     def now(self, card):
         """A card as it is after any edits."""
         return self.messages[card.id]
 
-    def _show(self, exchange, body, private=None, replacing=None):
+    def _show(self, exchange, body, private=None):
         if private is None:
             private = bool(body.get("flags", 0) & EPHEMERAL)
-        shown = Shown(replacing or snowflake(), body, private)
+        if not private:  # a new message reopens a thread
+            self.channels[exchange.channel_id].archived = False
+        return self._keep(exchange, Shown(snowflake(), body, private, exchange.channel_id))
+
+    def _keep(self, exchange, shown):
         exchange.shown.append(shown)
         if self.gateway.keep_events:
             self.messages[shown.id] = shown
-        return payloads.message(shown.id, EPHEMERAL * private)
+        return shown.payload
 
     def _replace_pressed(self, exchange, body):
         pressed = exchange.payload["message"]
-        return self._show(exchange, body, bool(pressed["flags"] & EPHEMERAL), int(pressed["id"]))
+        unknown = Shown(int(pressed["id"]), {}, bool(pressed["flags"] & EPHEMERAL))
+        return self._keep(exchange, self.messages.get(unknown.id, unknown).edited(body))
+
+    def _refusal(self, channel_id, message_id, *, by_token):
+        refusal = self.channels[channel_id].refusal(by_token=by_token)
+        return refusal or (error(404, 10008) if message_id in self.deleted else None)
+
+    async def ask_in(self, channel, user_id, command, /, **options):
+        return await card_of(await self.type_with(channel.here, user_id, command, **options))
 
     async def ask(self, user_id, command, /, **options):
         """Type a command, and wait for its card."""
@@ -264,24 +290,48 @@ class Discord:
             DEFER_UPDATE,
             UPDATE,
         ):
-            return answer(self._replace_pressed(exchange, await _body(request)))
+            pressed = int(exchange.payload["message"]["id"])
+            refusal = self._refusal(exchange.channel_id, pressed, by_token=True)
+            return refusal or answer(self._replace_pressed(exchange, await _body(request)))
         return await self._follow_up(request)
+
+    async def _edit_own(self, request):
+        """A token reaches only the messages that its own interaction has shown."""
+        exchange = self.exchanges[request.match_info["token"]]
+        message_id = int(request.match_info["message"])
+        if message_id not in (shown.id for shown in exchange.shown):
+            return error(404, 10008)
+        if refusal := self._refusal(exchange.channel_id, message_id, by_token=True):
+            return refusal
+        self.messages[message_id] = self.messages[message_id].edited(await _body(request))
+        return answer(self.messages[message_id].payload)
+
+    async def _member(self, request):
+        return answer({"user": payloads.user(request.match_info["user"]), "roles": [], "flags": 0})
 
     async def _original(self, request):
         return answer(payloads.message(self.exchanges[request.match_info["token"]].shown[0].id))
 
     async def _edit(self, request):
-        message_id = int(request.match_info["message"])
+        channel_id, message_id = (int(request.match_info[part]) for part in ("channel", "message"))
         self.edits.append((time.perf_counter(), message_id))
-        if message_id in self.messages and self.messages[message_id].private:
+        if refusal := self._refusal(channel_id, message_id, by_token=False):
+            return refusal
+        body = await _body(request)
+        shown = self.messages.get(message_id, Shown(message_id, {}, False, channel_id))
+        if shown.private:
             return error(404, 10008)
-        self.messages[message_id] = Shown(message_id, await _body(request), private=False)
-        return answer(payloads.message(message_id))
+        self.messages[message_id] = shown.edited(body)
+        return answer(self.messages[message_id].payload)
 
     async def _post(self, request):
-        self.posted.append(Shown(snowflake(), await _body(request), private=False))
+        channel = self.channels[int(request.match_info["channel"])]
+        channel.archived &= channel.locked
+        if refusal := channel.refusal():
+            return refusal
+        self.posted.append(Shown(snowflake(), await _body(request), False, channel.id))
         self.messages[self.posted[-1].id] = self.posted[-1]
-        return answer(payloads.message(self.posted[-1].id))
+        return answer(self.posted[-1].payload)
 
 
 async def card_of(exchange):

@@ -1,7 +1,7 @@
 """`python -m tests.loopback.launch PORT [bare | VERB]`: `tenfold`, aimed at a loopback Discord.
 
 `bare` runs the benchmark's yardstick instead: a discord.py bot that replies with a constant.
-With LOOPBACK_SCHEME=https, requests use TLS.
+With LOOPBACK_SCHEME=https, requests use TLS. LOOPBACK_SECOND shortens the bot's pauses.
 """
 
 import gc
@@ -14,6 +14,7 @@ import discord  # noqa: E402
 import yarl  # noqa: E402
 
 from bot.service.tuning import tune_interpreter  # noqa: E402
+from tests.loopback.pauses import shorten_pauses  # noqa: E402
 
 
 def bare():
@@ -32,6 +33,8 @@ if __name__ == "__main__":
     scheme = os.environ.get("LOOPBACK_SCHEME", "http")
     discord.http.Route.BASE = f"{scheme}://127.0.0.1:{port}/api"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/")
+    if second := os.environ.get("LOOPBACK_SECOND"):
+        shorten_pauses(float(second))
     if arguments == ["bare"]:
         gc.enable()
         bare()

@@ -6,7 +6,7 @@ import time
 APPLICATION, SERVER, CHANNEL = 100, 200 << 22, 300
 TOKEN = "loopback.secret-token.0123456789"
 EVERY_PERMISSION = str(2**47 - 1)
-EPHEMERAL = 64
+SUPPRESS_EMBEDS, EPHEMERAL = 4, 64
 
 _counter = itertools.count()
 
