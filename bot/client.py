@@ -6,14 +6,14 @@ from typing import Any
 
 import discord
 from discord import app_commands
+from discord.abc import GuildChannel
 
 from bot import emojis, registration
 from bot.features import redrawing
 from bot.features.commands import COMMANDS
-from bot.gateway import routing, stored_cards
+from bot.gateway import pacing, routing
 from bot.gateway.dispatcher import Dispatcher
 from bot.gateway.invite import invite_link
-from bot.gateway.redrawer import BOARD_INTERVAL
 from bot.gateway.wiring import dispatcher_of
 from bot.request.context import Context
 from bot.request.services import Services
@@ -56,15 +56,19 @@ class Tenfold(discord.AutoShardedClient):
         shard_count: int = 1,
         shard_ids: list[int] | None = None,
         pictures: bool = True,
-        board_interval: float = BOARD_INTERVAL,
+        board_interval: float | None = None,
     ) -> None:
+        shard_ids = shard_ids or list(range(shard_count))
+        if board_interval is None:
+            board_interval = pacing.BOARD_INTERVAL
         super().__init__(
+            connector=pacing.PacedConnector(len(shard_ids) / shard_count),
             intents=discord.Intents(guilds=True),  # to know a thread's channel and category
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             enable_debug_events=True,  # for `RecentEvents`
             shard_count=shard_count,
-            shard_ids=shard_ids or list(range(shard_count)),
+            shard_ids=shard_ids,
         )
         self.faces: dict[str, str] = {}
         self.dispatcher = Dispatcher(
@@ -80,15 +84,12 @@ class Tenfold(discord.AutoShardedClient):
         assert self.application_id is not None
         log.info("Add Tenfold to a server: %s", invite_link(self.application_id))
         await registration.sync_if_changed(self.tree)
-        await self._catch_up_boards()
+        await self.dispatcher.redrawer.load(self._is_on_our_shards)
         if self._pictures:
             self._uploading = asyncio.create_task(self._upload_faces())
 
-    async def _catch_up_boards(self) -> None:
-        for card in await stored_cards.live_boards(self.dispatcher.services):
-            if (card.server_id >> 22) % (self.shard_count or 1) in (self.shard_ids or ()):
-                self.dispatcher.redrawer.watch_board(card)
-                self.dispatcher.redrawer.mark(card)
+    def _is_on_our_shards(self, server_id: int) -> bool:
+        return (server_id >> 22) % (self.shard_count or 1) in (self.shard_ids or ())
 
     async def _upload_faces(self) -> None:
         self.faces.update(await emojis.upload(self))
@@ -103,8 +104,29 @@ class Tenfold(discord.AutoShardedClient):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await routing.route(interaction)
 
+    async def on_ready(self) -> None:
+        self.dispatcher.redrawer.catch_up()
+
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        self.dispatcher.redrawer.blocked.changed(thread.id)
+
+    async def on_thread_update(self, _before: discord.Thread, thread: discord.Thread) -> None:
+        self.dispatcher.redrawer.blocked.changed(thread.id)
+
+    async def on_guild_channel_update(self, _before: GuildChannel, channel: GuildChannel) -> None:
+        self.dispatcher.redrawer.blocked.changed(channel.id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self.dispatcher.redrawer.place_gone(event.guild_id, event.thread_id)
+
+    async def on_guild_channel_delete(self, channel: GuildChannel) -> None:
+        await self.dispatcher.redrawer.place_gone(channel.guild.id, channel.id)
+
+    async def on_guild_remove(self, server: discord.Guild) -> None:
+        await self.dispatcher.redrawer.place_gone(server.id)
+
     async def close(self) -> None:
         if self._uploading:
             self._uploading.cancel()
-        self.dispatcher.redrawer.stop()
+        self.dispatcher.redrawer.queue.stop()
         await super().close()

@@ -54,6 +54,11 @@ def can_edit_cards(interaction: discord.Interaction) -> bool:
     return bool(interaction.guild.channels) and interaction.app_permissions.view_channel
 
 
+def in_private_thread(interaction: discord.Interaction) -> bool:
+    """There its permissions are the parent's, and do not tell whether the bot has been let in."""
+    return isinstance(interaction.channel, discord.Thread) and interaction.channel.is_private()
+
+
 def actor_of(interaction: discord.Interaction, channel_name: str) -> Actor:
     user, rights = interaction.user, interaction.permissions
     has_games = interaction.guild_id and not is_visiting(interaction)

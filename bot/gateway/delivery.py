@@ -1,20 +1,26 @@
 """Sending a handler's answer, and passing on which older cards must follow it."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Container, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import discord
 
 from bot.gateway import actors, charts
+from bot.gateway.edit_queue import Asker, Target
+from bot.gateway.edits import Token
 from bot.gateway.invite import invite_link
 from bot.gateway.messages import BARE, Look
 from bot.gateway.redrawer import Redrawer
 from bot.gateway.responder import Responder
 from bot.request.context import Context, Observer
+from bot.request.scope import Scope
 from bot.ui import notices
-from bot.ui.model import Answer, Card, Form, Reply
+from bot.ui.model import Answer, Art, Card, Form, Reply
 from bot.workers.jobs import Progress
+from storage.errors import StorageError
+from storage.queries import text_readers
 from storage.queries.message_links import CardKind, CardRef
 
 
@@ -24,13 +30,15 @@ class Effects(Observer):
     def __init__(self, responder: Responder) -> None:
         self._responder = responder
         self.plain = self.saved = self.left_sweeps = False
-        self.changed: Sequence[CardRef] = ()
+        self.game_id: int | None = None
+        self.marks: Mapping[CardRef, int] = {}
 
     def look_is(self, *, plain: bool) -> None:
         self.plain = plain
 
-    def committed(self, changed: Sequence[CardRef], *, left_sweeps: bool) -> None:
-        self.saved, self.changed, self.left_sweeps = True, changed, left_sweeps
+    def committed(self, scope: Scope, marks: Mapping[CardRef, int]) -> None:
+        self.saved, self.marks = True, marks
+        self.game_id, self.left_sweeps = scope.game_id, scope.left_sweeps
 
     def working(self, progress: Progress | None = None) -> None:
         self._responder.expect_delay(notices.working(progress))
@@ -47,88 +55,144 @@ class Delivery:
     redrawer: Redrawer
     look: Look
     pressed: CardRef | None
+    _sent: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def send(self, answer: Answer) -> None:
-        if isinstance(answer, Form):
-            await self.responder.show(answer)
-            if self.pressed and self.pressed.kind is CardKind.BOARD:
-                self.redrawer.mark(self.pressed)
-            return
-        reply = Reply([answer]) if isinstance(answer, Card) else answer
+        try:
+            if isinstance(answer, Form):
+                await self._show(answer)
+            else:
+                await self._send(Reply([answer]) if isinstance(answer, Card) else answer)
+        finally:
+            self._sent.set()
+            self.redrawer.blocked.used(self.context.actor.channel_id)
+
+    async def _show(self, form: Form) -> None:
+        self._mark_changed(self._asker(), ())
+        await self.responder.show(form)
+        if self.pressed and self.pressed.kind is CardKind.BOARD and self.interaction.message:
+            self.redrawer.mark_pressed(self.pressed, self.interaction.message, None, self._asker())
+
+    async def _send(self, reply: Reply) -> None:
+        asker, message = self._asker(reply.depends_on), self.interaction.message
         shown = {card.ref: card for card in (reply.update, *reply.cards) if card and card.ref}
         with ExitStack() as in_flight:
             # Nothing is awaited between the commit and here, so these come in the commits' order.
-            for card in shown.values():
-                in_flight.enter_context(self.redrawer.showing(card))
+            for ref, card in shown.items():
+                mark = self.effects.marks.get(ref)
+                in_flight.enter_context(self.redrawer.showing(card, mark, plain=self.effects.plain))
             for card in reply.cards:
                 if card.file:
                     in_flight.enter_context(card.file.content)
-            by_token = self.pressed is not None and not reply.update and self._needs_token()
-            self._mark_changed(
-                skipping=[*shown, self.pressed if by_token and not self._is_private else None]
-            )
-            edited = self.redrawer.outcome_for(reply.depends_on) if reply.depends_on else None
-            if by_token:
-                await self.responder.acknowledge()
-            if (
-                self.pressed
-                and not reply.update
-                and (by_token or self.pressed not in self.effects.changed)
-            ):
-                self.redrawer.mark(self.pressed, self.interaction if by_token else None)
-            await self._send_cards(reply)
-        if edited and not await edited:
-            await self.responder.send(notices.CARD_STAYS, BARE)
+            self._link_pressed()
+            stale = None if reply.update else self.pressed
+            # The pressed card is marked last, when this press's token can be used for it.
+            self._mark_changed(asker, [*shown, None if self._is_private else stale])
+            if stale and message:
+                token = await self._token_for(stale)
+                self.redrawer.mark_pressed(stale, message, token, asker)
+            await self._send_cards(reply, asker)
         if reply.needs_edits and (warning := self._why_no_edits()):
             await self.responder.send(notices.note(warning), BARE)
+
+    def _asker(self, waits_for: CardRef | None = None) -> Asker:
+        return Asker(self.context.actor.user_id, self.effects.game_id, self._tell, waits_for)
+
+    async def _tell(self, notice: Card) -> None:
+        await self._sent.wait()
+        await self.responder.send(notice, BARE)
 
     @property
     def _is_private(self) -> bool:
         message = self.interaction.message
         return bool(message and message.flags.ephemeral)
 
-    def _needs_token(self) -> bool:
-        """Whether the pressed card can be edited only through this press."""
-        assert self.pressed is not None
-        stuck = self.redrawer.is_stuck(self.pressed)
-        return self._is_private or stuck or not actors.can_edit_cards(self.interaction)
-
-    def _mark_changed(self, skipping: list[CardRef | None]) -> None:
-        for card in dict.fromkeys(self.effects.changed):
+    def _mark_changed(self, asker: Asker, skipping: Container[CardRef | None]) -> None:
+        for card in self.effects.marks:
             if card not in skipping:
-                self.redrawer.mark(card)
+                self.redrawer.mark(card, asker)
         if self.effects.saved:
-            self.redrawer.mark_boards(self.context.actor.server_id, skipping)
+            self.redrawer.mark_boards(self.context.actor.server_id, asker, skipping)
 
-    async def _send_cards(self, reply: Reply) -> None:
-        links = self.context.services.message_links
-        if (
-            self.pressed
-            and self.pressed.kind is CardKind.CALL
-            and not self._is_private
-            and self.interaction.message
-        ):
-            links.note(self.pressed, self.interaction.message.id)  # older calls were not linked
+    def _link_pressed(self) -> None:
+        """Older calls were not linked, and a crash can lose any link."""
+        message, links = self.interaction.message, self.context.services.message_links
+        card = None if self._is_private else self.pressed
+        if card and message and card.kind in (CardKind.CALL, CardKind.BOARD):
+            links.note(card, message.id)
+
+    async def _token_for(self, pressed: CardRef) -> Token | None:
+        """A token reaches the pressed card only after a defer, which delays the reply a little."""
+        is_held_up = self.redrawer.queue.is_held_up(Target(pressed))
+        if not (self._is_private or is_held_up or self._edits_are_in_doubt()):
+            return None
+        await self.responder.acknowledge()
+        return self._token(None)
+
+    def _edits_are_in_doubt(self) -> bool:
+        return (
+            bool(self.redrawer.blocked.get(self.context.actor.channel_id))
+            or actors.in_private_thread(self.interaction)
+            or not actors.can_edit_cards(self.interaction)
+        )
+
+    def _token(self, message_id: int | None) -> Token:
+        return Token(self.interaction, message_id, not actors.can_edit_cards(self.interaction))
+
+    def _keep_token(self, card: Card, message_id: int | None) -> None:
+        if card.ref and not card.private and self._edits_are_in_doubt():
+            self.redrawer.hold(card.ref, self._token(message_id))
+
+    async def _send_cards(self, reply: Reply, asker: Asker) -> None:
         if reply.update:
-            message_id = await self.responder.update(reply.update, self.look)
-            is_anew = self.interaction.message and message_id != self.interaction.message.id
-            if reply.update.ref and message_id and is_anew:
-                links.note(reply.update.ref, message_id)
+            await self._update(reply.update, asker)
         for card in reply.cards:
-            wants_chart = card.chart and not self.effects.plain
+            look = await self._look_of(card, private=card.private)
+            wants_chart = card.chart and look.embeds
             if card.file or wants_chart:  # an upload may itself take longer than the deadline
                 await self.responder.acknowledge(private=card.private)
             if card.chart and wants_chart:
                 workers, server_id = self.context.services.workers, self.context.actor.server_id
                 card = replace(card, file=await charts.draw(workers, server_id, card.chart))
-            message_id = await self.responder.send(card, self.look)
+            message_id = await self.responder.send(card, look)
             if card.ref:
-                links.note(card.ref, message_id)
-            if card.file and message_id is None:
+                self.context.services.message_links.note(card.ref, message_id)
+            if message_id:
+                self._keep_token(card, message_id)
+            elif card.file:
                 await self.responder.send(notices.UPLOAD_FAILED, BARE)
                 break
+
+    async def _update(self, card: Card, asker: Asker) -> None:
+        look = await self._look_of(card, private=self._is_private)
+        message_id, pressed = await self.responder.update(card, look), self.interaction.message
+        if card.ref is None or pressed is None:
+            return
+        if message_id is None:
+            self.redrawer.mark(card.ref, asker)
+        elif message_id != pressed.id:
+            self.context.services.message_links.note(card.ref, message_id)
+        elif not self._is_private:
+            self._keep_token(card, None)
+
+    async def _look_of(self, card: Card, *, private: bool) -> Look:
+        """A message for one reader is text if they have asked for that. No other costs a read."""
+        is_theirs = private or self.interaction.guild_id is None
+        if not (is_theirs and self.look.embeds and _differs_as_text(card)):
+            return self.look
+        user_id = self.context.actor.user_id
+        try:
+            database = self.context.services.database
+            as_text = await database.read(lambda tx: text_readers.includes(tx, user_id))
+        except StorageError:
+            as_text = True  # which everyone can read
+        return BARE if as_text else self.look
 
     def _why_no_edits(self) -> str | None:
         if actors.lacks_bot_user(self.interaction):
             return notices.not_joined(invite_link(self.interaction.application_id))
         return None if self.interaction.app_permissions.view_channel else notices.CANNOT_VIEW
+
+
+def _differs_as_text(card: Card) -> bool:
+    return bool(card.tone or card.chart) or any(isinstance(line, Art) for line in card.lines)

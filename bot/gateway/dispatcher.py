@@ -89,6 +89,8 @@ class Dispatcher:
             log.info("Interaction %s was delivered again, and ignored", interaction.id)
         except Exception:
             log.exception("Interaction %s failed", interaction.id)
+            for changed in effects.marks:
+                self.redrawer.mark(changed)
             await responder.send(
                 notices.FAILED_AFTER_SAVING if effects.saved else notices.FAILED, BARE
             )
@@ -161,4 +163,4 @@ class Dispatcher:
         self._closing = True
         if tasks := [task for task in self._in_flight if task]:
             await asyncio.wait(tasks, timeout=patience)
-        await self.redrawer.finish(2)
+        await self.redrawer.queue.finish(2)

@@ -1,6 +1,7 @@
 """Cards and forms as discord.py's arguments."""
 
 import io
+import secrets
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -19,6 +20,11 @@ TEXT_LIMIT = 2000
 EMBED_LIMIT = 4096
 FOOTER_LIMIT = 1900  # with a full description, that is the 6,000 that a whole embed may hold
 MENU_ID = "menu"
+CUT_SHORT = (
+    "*This card is too long for one message. For all of it as it is now, choose Apps and then Read "
+    "as text in its menu.*"
+)
+_VARIANT = "~"
 _PING_ROOM = 30
 
 
@@ -51,10 +57,7 @@ class Message:
     def to_send(self) -> dict[str, Any]:
         parts = self._parts()
         if self.ping:
-            only_them = list(map(discord.Object, self.ping))
-            parts["allowed_mentions"] = discord.AllowedMentions(
-                everyone=False, roles=False, users=only_them
-            )
+            parts["allowed_mentions"] = self._only_the_pinged()
         if self.file:
             file = self.file
             file.content.seek(0)
@@ -63,8 +66,12 @@ class Message:
         return {name: part for name, part in parts.items() if part is not None}
 
     def to_edit(self) -> dict[str, Any]:
-        """Here None clears a part. An edit does not inherit who may be pinged, so that is said."""
-        return self._parts() | {"allowed_mentions": discord.AllowedMentions.none()}
+        """Here None clears a part. An edit pings no one, and keeps only the mentions it allows."""
+        return self._parts() | {"allowed_mentions": self._only_the_pinged()}
+
+    def _only_the_pinged(self) -> discord.AllowedMentions:
+        users = list(map(discord.Object, self.ping))
+        return discord.AllowedMentions(everyone=False, roles=False, users=users or False)
 
     def _parts(self) -> dict[str, Any]:
         in_text = self.text if self.colour is None else ""
@@ -88,7 +95,16 @@ def pages(card: Card, look: Look) -> list[Message]:
     return found
 
 
-def _pages(card: Card, look: Look) -> list[Message]:
+def one_page(card: Card, look: Look) -> Message:
+    """For an edit, which cannot add a message."""
+    first, *rest = pages(card, look)
+    if not rest:
+        return first
+    first = _pages(card, replace(look, emojis=None), spare=len(CUT_SHORT) + 2)[0]
+    return replace(first, text=f"{first.text}\n\n{CUT_SHORT}")
+
+
+def _pages(card: Card, look: Look, spare: int = 0) -> list[Message]:
     colour = card.tone.value if look.embeds and card.tone else None
     lines = [_text(line, look) for line in card.lines if isinstance(line, str | Art)]
     notes = [line.text for line in card.lines if isinstance(line, Footnote)]
@@ -96,11 +112,11 @@ def _pages(card: Card, look: Look) -> list[Message]:
         lines.append(f"*Updated {ago(card.updated_at)}*")
     lines = list(_with_lists_ended(lines))
     if colour:
-        texts = _paginate(list(map(look.spell_out, lines)), EMBED_LIMIT)
+        texts = _paginate(list(map(look.spell_out, lines)), EMBED_LIMIT - spare)
         footer = clip("\n".join(notes), FOOTER_LIMIT)
     else:
         lines += (f"-# {escape(note)}" for note in notes)
-        texts, footer = _paginate(lines, TEXT_LIMIT - _PING_ROOM * len(card.ping)), ""
+        texts, footer = _paginate(lines, TEXT_LIMIT - spare - _PING_ROOM * len(card.ping)), ""
     first = Message(texts[0], colour, card.buttons, card.ping, card.file, footer, card.menu)
     return [first, *(Message(text, colour, (), (), None) for text in texts[1:])]
 
@@ -155,7 +171,9 @@ def _view(buttons: Sequence[Button], menu: Menu | None) -> ui.View:
 
 
 def modal(form: Form) -> ui.Modal:
-    built = ui.Modal(title=form.title, custom_id=form.id, timeout=None)
+    # For an id that it has seen before, a phone may show what that form held then.
+    varied = f"{form.id}{_VARIANT}{secrets.token_hex(4)}"
+    built = ui.Modal(title=form.title, custom_id=varied, timeout=None)
     for field in form.fields:
         built.add_item(
             ui.Label(text=field.label, description=field.description, component=_input(field))
@@ -190,7 +208,7 @@ def pressed_id(interaction: discord.Interaction) -> str:
     """The id of a button or a form, or of the option that was chosen in a menu."""
     data: Mapping[str, Any] = interaction.data or {}
     chosen = data.get("values") if data.get("custom_id") == MENU_ID else None
-    return str(chosen[0] if chosen else data.get("custom_id", ""))
+    return str(chosen[0] if chosen else data.get("custom_id", "")).partition(_VARIANT)[0]
 
 
 def submitted(interaction: discord.Interaction, *, typed_only: bool = False) -> dict[str, str]:

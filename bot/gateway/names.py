@@ -29,6 +29,7 @@ class Names:
 
     def __init__(self) -> None:
         self._known: OrderedDict[tuple[int, int], str] = OrderedDict()
+        self._lookups: dict[tuple[int, int], asyncio.Task[None]] = {}
 
     def learn(self, server_id: int, user_id: int, name: str) -> None:
         self._known[server_id, user_id] = name
@@ -64,7 +65,8 @@ class Names:
         server_id = interaction.guild_id or interaction.user.id
         mentioned = {int(found[2]) for found in _TYPED.finditer(text) if found[1] == "@"}
         unknown = [n for n in mentioned if (server_id, n) not in self._known][:_MOST_LOOKED_UP]
-        await asyncio.gather(*(self._look_up(interaction, user_id) for user_id in unknown))
+        if lookups := [self._lookup(interaction, server_id, user_id) for user_id in unknown]:
+            await asyncio.wait(lookups, timeout=_LOOKUP_TIME)  # which cancels none: see `pacing`
 
         def spelled(found: re.Match[str]) -> str:
             if found[3]:
@@ -76,13 +78,22 @@ class Names:
 
         return _TYPED.sub(spelled, text)
 
-    async def _look_up(self, interaction: discord.Interaction, user_id: int) -> None:
-        guild = interaction.guild
+    def _lookup(
+        self, interaction: discord.Interaction, server_id: int, user_id: int
+    ) -> asyncio.Task[None]:
+        guild, key = interaction.guild, (server_id, user_id)
         fetch = guild.fetch_member if guild and guild.channels else interaction.client.fetch_user
-        with suppress(*REFUSED):  # a timeout is among them
-            async with asyncio.timeout(_LOOKUP_TIME):
-                found = await fetch(user_id)
-            self.learn(interaction.guild_id or interaction.user.id, user_id, found.display_name)
+
+        async def look_up() -> None:
+            try:
+                with suppress(*REFUSED):
+                    self.learn(server_id, user_id, (await fetch(user_id)).display_name)
+            finally:
+                del self._lookups[key]
+
+        if key not in self._lookups:
+            self._lookups[key] = asyncio.create_task(look_up())
+        return self._lookups[key]
 
 
 def _resolved(interaction: discord.Interaction, kind: str) -> Mapping[str, Any]:

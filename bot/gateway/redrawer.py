@@ -1,247 +1,248 @@
 """Keeping cards current: the one place that edits an older message.
 
 Whoever changes something only marks its card. The card is then drawn from what is stored, so the
-newest state wins, changes that pile up become one edit, and no reply waits for any of it.
+newest state wins, changes that pile up become one edit, and no reply waits for any of it. A card
+stays due until it is drawn or can never be.
 """
 
-import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from enum import Enum, auto
-from typing import NamedTuple
 
 import discord
 
-from bot.gateway import stored_cards
+from bot.gateway import edits, obstacles
+from bot.gateway.blocked_channels import BlockedChannels
+from bot.gateway.edit_queue import Asker, EditQueue, Pending, Target
+from bot.gateway.edits import Token, Tokens
 from bot.gateway.failures import REFUSED, describe
-from bot.gateway.messages import BARE, Look, pages
+from bot.gateway.guards import RecentIds
+from bot.gateway.messages import BARE, Look
+from bot.gateway.obstacles import Obstacle
+from bot.gateway.stored_cards import Current, Draw, StoredCards, digest
 from bot.request.services import Services
 from bot.ui.model import Card
-from storage.errors import StorageError
-from storage.queries.message_links import CardKind, CardRef, MessageLink
+from storage.queries.message_links import CardKind, CardRef
 
 log = logging.getLogger(__name__)
 
-BOARD_INTERVAL = 5.0
-EDIT_TIMEOUT = 4.0
-_TRIES = 3
-_REST = 120.0
-"""How long a board is left alone after a refusal, unless someone presses it."""
-_UNKNOWN_MESSAGE, _MISSING_PERMISSIONS = 10008, 50013
-
-
-class _Outcome(Enum):
-    CURRENT = auto()
-    FAILED = auto()
-    """It may work at another try."""
-    REFUSED = auto()
-
-
-class _Key(NamedTuple):
-    card: CardRef
-    private_message: int | None = None
-    """A private copy of the card, which only a press on it can reach."""
-
-
-@dataclass
-class _Pending:
-    """A card that is out of date, or is on its way to Discord."""
-
-    due: bool = False
-    replies: int = 0
-    """How many replies that show it are in flight."""
-    task: asyncio.Task[None] | None = None
-    resting: bool = False
-    press: discord.Interaction | None = None
-    waiters: list[asyncio.Future[bool]] = field(default_factory=list)
-
-
-@dataclass
-class _Board:
-    shows: Card | None = None
-    failures: int = 0
-
 
 class Redrawer:
-    """Edits one card at a time, each in a task of its own."""
+    """Decides what a card needs, by which way it is edited, and who hears if there is none."""
 
     def __init__(
         self,
         client: discord.Client,
         services: Services,
-        draw: stored_cards.Draw,
+        draw: Draw,
         look_for: Callable[[int], Look],
-        board_interval: float = BOARD_INTERVAL,
+        board_interval: float,
     ) -> None:
         self._client = client
-        self._services = services
-        self._draw = draw
+        self._stored = StoredCards(services, draw)
         self._look_for = look_for
-        self._board_interval = board_interval
-        self._pending: dict[_Key, _Pending] = {}
-        self._boards: defaultdict[int, dict[CardRef, _Board]] = defaultdict(dict)
-        self._reading = asyncio.Semaphore(2)  # a burst of redraws must leave readers for requests
+        self._tokens = Tokens()
+        self._deleted = RecentIds()
+        self._left_over: list[CardRef] = []
+        self._boards: defaultdict[int, dict[CardRef, str | None]] = defaultdict(dict)
+        """By server, the digest of what each board shows. None if that is not certain."""
+        self.queue = EditQueue(self._redraw, board_interval)
+        self.blocked = BlockedChannels(self.mark, board_interval)
 
-    def mark(self, card: CardRef, press: discord.Interaction | None = None) -> None:
-        """Have a card drawn again. With `press`, it is edited through that interaction's token."""
-        message = press.message if press else None
-        key = _Key(card, message.id if message and message.flags.ephemeral else None)
-        pending = self._pending.setdefault(key, _Pending())
-        pending.due, pending.press = True, press or pending.press
-        if press and pending.resting and pending.task:
-            pending.task.cancel()
-        self._advance(key, pending)
+    async def load(self, is_ours: Callable[[int], bool]) -> None:
+        """Take up what the last run left, on the servers of this process's shards."""
+        due, boards = await self._stored.at_start()
+        self._left_over = [card for card in (*due, *boards) if is_ours(card.server_id)]
+        for card, shows in boards.items():
+            if is_ours(card.server_id):
+                self._boards[card.server_id][card] = shows
 
-    def mark_boards(self, server_id: int, skipping: Container[CardRef | None] = ()) -> None:
+    def catch_up(self) -> None:
+        """Once it is known which servers the bot is on."""
+        cards, self._left_over = self._left_over, []
+        for card in cards:
+            self.queue.add_left_over(Target(card))
+
+    def mark(self, card: CardRef, asker: Asker | None = None) -> None:
+        self.queue.add(Target(card), asker)
+
+    def mark_boards(self, server_id: int, asker: Asker, skipping: Container[object]) -> None:
+        """Any change may show on a board. Its digest tells whether one does."""
         for card in list(self._boards.get(server_id, ())):
             if card not in skipping:
-                self.mark(card)
+                self.mark(card, asker)
 
-    def watch_board(self, card: CardRef) -> None:
-        self._boards[card.server_id].setdefault(card, _Board())
+    def mark_pressed(
+        self, card: CardRef, message: discord.Message, token: Token | None, asker: Asker
+    ) -> None:
+        if message.flags.suppress_embeds:
+            self._doubt(card)
+        if token and (message.flags.ephemeral or self.queue.is_held_up(Target(card))):
+            self._tokens.hold(Target(card, message.id), token)
+            self.queue.add(Target(card, message.id), None)
+            return
+        if token:
+            self.hold(card, token)
+        self.mark(card, asker)
 
-    def is_stuck(self, card: CardRef) -> bool:
-        """Whether Discord refused the last edit of this board."""
-        board = self._boards.get(card.server_id, {}).get(card)
-        return bool(board and board.failures)
-
-    def outcome_for(self, card: CardRef) -> asyncio.Future[bool]:
-        """Whether a card that has just been marked could be edited."""
-        waiter: asyncio.Future[bool] = asyncio.Future()
-        self._pending[_Key(card)].waiters.append(waiter)
-        return waiter
+    def hold(self, card: CardRef, token: Token) -> None:
+        self._tokens.hold(Target(card), token)
 
     @contextmanager
-    def showing(self, card: Card) -> Iterator[None]:
+    def showing(self, card: Card, mark: int | None, *, plain: bool) -> Iterator[None]:
         """For a reply that shows a card. If anything overtakes it, the card is drawn afterwards."""
-        assert card.ref is not None
-        if card.ref.kind is CardKind.BOARD:
-            self._boards[card.ref.server_id][card.ref] = _Board(replace(card, updated_at=None))
-        key = _Key(card.ref)
-        pending = self._pending.setdefault(key, _Pending())
-        pending.due |= bool(pending.replies or pending.task)
-        pending.replies += 1
-        try:
+        ref, shows = card.ref, None
+        assert ref is not None
+        if ref.kind is CardKind.BOARD:
+            shows = self._boards[ref.server_id][ref] = digest(card, plain)
+        with self.queue.reply_showing(Target(ref)) as pending:
             yield
-        finally:
-            pending.replies -= 1
-            self._advance(key, pending)
+            if pending.due:
+                self._doubt(ref)
+            else:
+                self._stored.note_drawn(ref, mark, shows)
 
-    async def finish(self, patience: float) -> None:
-        """Let the edits that are due go out, and then stop."""
-        self._board_interval = 0
-        busy = [p.task for p in self._pending.values() if p.task and not p.resting]
-        if busy:
-            await asyncio.wait(busy, timeout=patience)
-        self.stop()
+    async def place_gone(self, server_id: int, channel_id: int | None = None) -> None:
+        """A channel has been deleted, or the bot is no longer on a server."""
+        if self._boards.get(server_id):
+            for card in await self._stored.retire_boards(server_id, channel_id):
+                self._boards[server_id].pop(card, None)
+        if channel_id:
+            self.blocked.cleared(channel_id)
 
-    def stop(self) -> None:
-        for pending in list(self._pending.values()):
-            pending.due = False
-            if pending.task:
-                pending.task.cancel()
+    def _doubt(self, card: CardRef) -> None:
+        if card in self._boards.get(card.server_id, ()):
+            self._boards[card.server_id][card] = None
 
-    def _advance(self, key: _Key, pending: _Pending) -> None:
-        if pending.task or pending.replies:
+    async def _redraw(self, target: Target, pending: Pending) -> None:
+        """Raises if it should be tried again."""
+        if target.copy:
+            await self._redraw_copy(target)
             return
-        if not pending.due:
-            del self._pending[key]
+        card = target.card
+        found, mark = await self._stored.current(card)
+        boards = self._boards.get(card.server_id, {})
+        shows = digest(found.card, found.plain) if found and card.kind is CardKind.BOARD else None
+        if found and self._is_in_reach(target, found) and not (shows and shows == boards.get(card)):
+            if shows and (mark is None or boards.get(card)):
+                # Until an answer comes, the message may show either this or what it did before.
+                mark = await self._stored.store_as_due(card)
+            self._doubt(card)
+            if not await self._edit(target, found, pending):
+                return
+        if found and not found.link.message_id:
+            shows = None
+        if card in boards:
+            boards[card] = shows
+            if not (found and found.card.buttons):  # it has been retired
+                del boards[card]
+        if mark and not pending.due and not pending.replies:
+            self._stored.note_drawn(card, mark, shows)
+
+    def _is_in_reach(self, target: Target, found: Current) -> bool:
+        """If not, only a press could show where its message is, and a press redraws it."""
+        is_linked = found.link.message_id and not found.card.private
+        return bool(is_linked or self._tokens.get(target))
+
+    async def _redraw_copy(self, target: Target) -> None:
+        token = self._tokens.get(target)
+        if token is None or token.interaction.message is None:
             return
+        is_private = token.interaction.message.flags.ephemeral
+        reader_id = token.interaction.user.id if is_private else None
+        found, _ = await self._stored.current(target.card, reader_id)
+        if found:
+            await self._edit_by_token(target, found)
+        if not is_private:  # the bot's own edit, which was held up, may have crossed this one
+            self._doubt(target.card)
+            self.mark(target.card)
 
-        def ended(_task: object) -> None:
-            pending.task, pending.resting = None, False
-            self._advance(key, pending)
-
-        pending.task = asyncio.create_task(self._keep_current(key, pending))
-        pending.task.add_done_callback(ended)
-
-    async def _keep_current(self, key: _Key, pending: _Pending) -> None:
-        card, failures = key.card, 0
-        while pending.due and not pending.replies:
-            pending.due, waiters, pending.waiters = False, pending.waiters, []
-            outcome, press, pending.press = _Outcome.FAILED, pending.press, None
-            try:
-                outcome = await self._redraw(key, press)
-            except StorageError as error:
-                log.error("A card could not be drawn again: %s", error)
-            except Exception:
-                log.exception("A card could not be drawn again")
-            finally:
-                for waiter in waiters:
-                    if not waiter.done():
-                        waiter.set_result(outcome is _Outcome.CURRENT)
-            failures = 0 if outcome is _Outcome.CURRENT else failures + 1
-            if board := self._boards.get(card.server_id, {}).get(card):
-                await self._pause_board(board, pending, outcome)
-            elif outcome is _Outcome.FAILED and failures < _TRIES:
-                pending.due, pending.press = True, pending.press or press
-
-    async def _pause_board(self, board: _Board, pending: _Pending, outcome: _Outcome) -> None:
-        board.failures = 0 if outcome is _Outcome.CURRENT else board.failures + 1
-        pending.due |= outcome is _Outcome.FAILED
-        await asyncio.sleep(self._board_interval)
-        if (outcome is _Outcome.REFUSED or board.failures >= _TRIES) and not pending.press:
-            pending.resting = True
-            await asyncio.sleep(_REST)
-            pending.resting = False
-
-    async def _redraw(self, key: _Key, press: discord.Interaction | None) -> _Outcome:
-        async with self._reading:
-            found = await stored_cards.current(
-                self._services, self._draw, key.card, int(discord.utils.utcnow().timestamp())
-            )
-        if found is None:
-            return _Outcome.CURRENT
-        card, boards = found.card, self._boards.get(key.card.server_id, {})
-        board = boards.get(key.card)
-        if board and board.shows == replace(card, updated_at=None) and not board.failures:
-            return _Outcome.CURRENT
-        if board and not card.buttons:  # it has been retired, so this edit is its last
-            del boards[key.card]
-        if press is None:
-            if key.private_message or card.private or found.link.unshown:
-                return _Outcome.CURRENT
-            if found.link.message_id is None:
-                return _Outcome.REFUSED
-        look = BARE if found.plain else self._look_for(key.card.server_id)
+    async def _edit(self, target: Target, found: Current, pending: Pending) -> bool:
+        """Returns whether the card is done with. If not, it waits in a blocked channel."""
+        channel_id, token = found.channel.id, self._tokens.get(target)
+        if block := self.blocked.get(channel_id):
+            block.cards.pop(target.card, None)
+        own_way = found.link.message_id and not found.card.private
+        token_first = block or not own_way or (token and token.only_way)
+        if token_first and await self._edit_by_token(target, found):
+            return True
+        if not own_way:
+            return True
+        if not self.blocked.take_turn(channel_id):
+            return await self._wait_in_channel(target, found, pending, tried=False)
         try:
-            await self._edit(card, look, found.link, press)
+            await edits.as_the_bot(self._client, found.link, found.card, self._look(found))
         except REFUSED as error:
-            return await self._failed(key.card, error, quietly=bool(board and board.failures))
-        if board:
-            board.shows = replace(card, updated_at=None)
-        return _Outcome.CURRENT
-
-    async def _edit(
-        self, card: Card, look: Look, link: MessageLink, press: discord.Interaction | None
-    ) -> None:
-        channel = self._client.get_partial_messageable(link.channel_id)
-        edit = (
-            press.edit_original_response
-            if press
-            else channel.get_partial_message(link.message_id or 0).edit
-        )
-        try:
-            async with asyncio.timeout(EDIT_TIMEOUT):
-                await edit(**pages(card, look)[0].to_edit())
-        except discord.Forbidden as error:
-            if error.code != _MISSING_PERMISSIONS or not look.embeds:
+            server = self._client.get_guild(target.card.server_id)
+            obstacle = obstacles.behind(error, server, found.channel)
+            if obstacle is Obstacle.PASSING:
+                if await self._edit_by_token(target, found):
+                    return True
                 raise
-            await self._edit(card, BARE, link, press)  # it may lack only Embed Links
+            pending.was_refused = True
+            if obstacle is Obstacle.NOT_A_MEMBER and pending.left_over:
+                obstacle = Obstacle.PLACE_GONE
+            if obstacle in obstacles.FINAL or self.blocked.refused(channel_id, obstacle):
+                log.info("An old card stays as it was (%s)", describe(error))
+            if obstacle in obstacles.FINAL:
+                await self._give_up(target.card, found, obstacle, pending)
+                return True
+            return await self._wait_in_channel(target, found, pending, tried=True)
+        self.blocked.cleared(channel_id)
+        return True
 
-    async def _failed(self, card: CardRef, error: Exception, *, quietly: bool) -> _Outcome:
-        if not quietly:
-            log.info("An old card stays as it was (%s)", describe(error))
-        if (
-            not isinstance(error, discord.HTTPException)
-            or error.status == 429
-            or error.status >= 500
-        ):
-            return _Outcome.FAILED
-        if error.code == _UNKNOWN_MESSAGE and card in self._boards.get(card.server_id, ()):
-            del self._boards[card.server_id][card]
-            await stored_cards.retire_board(self._services, card)
-        return _Outcome.REFUSED
+    async def _edit_by_token(self, target: Target, found: Current) -> bool:
+        token = self._tokens.get(target)
+        if token is None:
+            return False
+        try:
+            await token.edit(found.card, self._look(found))
+        except REFUSED as error:
+            if obstacles.behind(error, None, found.channel) is Obstacle.PASSING:
+                raise
+            self._tokens.drop(target, token)
+            return False
+        return True
+
+    def _look(self, found: Current) -> Look:
+        return BARE if found.plain else self._look_for(found.link.server_id)
+
+    async def _wait_in_channel(
+        self, target: Target, found: Current, pending: Pending, *, tried: bool
+    ) -> bool:
+        """Returns whether a token has spared it that."""
+        block, card = self.blocked.get(found.channel.id), target.card
+        assert block is not None
+        block.cards[card] = None
+        asker = _asker(card, found, pending)
+        if asker and not tried:
+            self.blocked.try_again(block)
+        if edited := tried and await self._edit_by_token(target, found):
+            block.cards.pop(card, None)
+        must_hear = asker and asker.waits_for == card and not edited
+        if asker and (not block.told or (must_hear and asker.user_id not in block.told)):
+            block.told.add(asker.user_id)
+            await self._tell(asker, block.obstacle, card, found)
+        return edited
+
+    async def _give_up(
+        self, card: CardRef, found: Current, obstacle: Obstacle, pending: Pending
+    ) -> None:
+        if card.kind is CardKind.BOARD and obstacle is not Obstacle.REJECTED:
+            await self._stored.retire_board(card)
+            self._boards[card.server_id].pop(card, None)
+        asker = _asker(card, found, pending)
+        if asker and self._deleted.is_new(found.link.message_id or 0):
+            await self._tell(asker, obstacle, card, found)
+
+    async def _tell(self, asker: Asker, obstacle: Obstacle, card: CardRef, found: Current) -> None:
+        if notice := obstacles.notice(obstacle, card, found.channel.id, self._client):
+            await asker.tell(notice)
+
+
+def _asker(card: CardRef, found: Current, pending: Pending) -> Asker | None:
+    """A server's other games mark a board too, and no one misses a board that has been retired."""
+    if card.kind is CardKind.BOARD:
+        return pending.askers.get(found.game_id) if found.card.buttons else None
+    return next(reversed(pending.askers.values()), None)

@@ -21,9 +21,8 @@ DEFER_AFTER = 2.0
 """Of Discord's three seconds. The rest is for the network."""
 _WORKING_AFTER = 1.0
 _BETWEEN_NOTES = 2.0
-_UPDATE_TIMEOUT = 4.0
 
-_EXPIRED, _ALREADY_ACKNOWLEDGED = 10062, 40060
+_UNKNOWN_MESSAGE, _EXPIRED, _ALREADY_ACKNOWLEDGED = 10008, 10062, 40060
 
 Route: TypeAlias = Callable[[Message, bool], Awaitable[int | None]]
 
@@ -115,25 +114,37 @@ class Responder:
             self._failed("a form", error)
 
     async def update(self, card: Card, look: Look) -> int | None:
-        """Replace the pressed message. If refused, send the card anew. Returns its message's id."""
+        """Replace the pressed message. If refused, send the card anew.
+
+        Returns the id of the message that is now the card's own, or None if that is out of date.
+        """
         await self.stop_clock()
         return await self._update(card, look)
 
     async def _update(self, card: Card, look: Look) -> int | None:
-        first, *rest = pages(card, look)
+        pressed = self._interaction.message
+        suppressed = bool(pressed and pressed.flags.suppress_embeds)
+        # Only a first response can bring a suppressed embed back.
+        first, *rest = pages(card, BARE if suppressed and self._acknowledged else look)
         try:
-            async with asyncio.timeout(_UPDATE_TIMEOUT):
-                await self._edit_pressed(first)
+            await self._edit_pressed(first, suppressed)
         except REFUSED as error:
             self._failed("an edit", error)
+            if card.ref and not card.private and getattr(error, "code", 0) != _UNKNOWN_MESSAGE:
+                # The card is still there and will be redrawn, so this is only a copy.
+                await self._send(replace(card, ping=(), buttons=(), menu=None), look)
+                return None
             return await self._send(replace(card, ping=()), look)
         await self._send_all(rest, card.private, self._respond)
-        return self._interaction.message.id if self._interaction.message else None
+        return pressed.id if pressed else None
 
-    async def _edit_pressed(self, message: Message) -> None:
+    async def _edit_pressed(self, message: Message, suppressed: bool) -> None:
         if not self._acknowledged:
+            parts = message.to_edit()
+            if suppressed:
+                parts["suppress_embeds"] = False
             try:
-                await self._interaction.response.edit_message(**message.to_edit())
+                await self._interaction.response.edit_message(**parts)
                 self._acknowledged = True
                 return
             except discord.HTTPException as error:

@@ -1,7 +1,7 @@
 """One request, and the transactions in which it is handled."""
 
 import functools
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
@@ -11,7 +11,7 @@ from bot.request.scope import Scope
 from bot.request.services import Services
 from bot.workers.jobs import Job, Progress, unmetered
 from storage.engine.transaction import Tx
-from storage.queries import bot_state
+from storage.queries import bot_state, due_cards
 from storage.queries.message_links import CardRef, KnownLinks
 
 P = ParamSpec("P")
@@ -28,8 +28,8 @@ class Observer:
     def look_is(self, *, plain: bool) -> None:
         """A transaction has found how cards are to look here."""
 
-    def committed(self, changed: Sequence[CardRef], *, left_sweeps: bool) -> None:
-        """The request's change is on disk, and these cards no longer show what is stored."""
+    def committed(self, scope: Scope, marks: Mapping[CardRef, int]) -> None:
+        """The request's change is on disk, and these cards are stored as due."""
 
     def working(self, progress: Progress | None = None) -> None:
         """The reply may take long, and this is how far the work is."""
@@ -51,13 +51,14 @@ class Context:
         """Rights and balances are read under the lock, so no two changes can race."""
         links = self.services.message_links.snapshot()
 
-        def transaction(tx: Tx) -> tuple[Scope, T]:
+        def transaction(tx: Tx) -> tuple[Scope, T, Mapping[CardRef, int]]:
             bot_state.record_interaction(tx, self.actor.interaction_id)
-            return self._run(work, tx, links, True)
+            scope, result = self._run(work, tx, links, True)
+            return scope, result, due_cards.add(tx, scope.changed)
 
         server_id = None if everywhere else self.actor.server_id
-        scope, result = await self.services.database.write(server_id, transaction)
-        self.observer.committed(scope.changed, left_sweeps=scope.left_sweeps)
+        scope, result, marks = await self.services.database.write(server_id, transaction)
+        self.observer.committed(scope, marks)
         return result
 
     async def job(self, job: Job[T], *, large: bool = False) -> T:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:  # the worker that draws charts has no use for the database
 
 # Everything that could begin markup, a mention, an emoji, a link or a list.
 _ACTIVE = re.compile(r"[\\*_~|`\[\]<>#@]|:(?=\S)|^[-+]|(?<=\d)[.)](?= )")
+_SAFE_IN_A_LINK = re.compile(r"[\w #,.'’!?…-]*")
 _LIST_NUMBER = re.compile(r"\d+")
 
 GRID_WIDTH = 26
@@ -61,11 +62,16 @@ def user(user_id: int | None) -> str:
 
 
 def linked(text: str, link: "MessageLink") -> str:
-    """The text as a link to a card, if its message is known."""
+    """The text as a link to a card, if its message is known.
+
+    In a link's text an escape shows as a backslash, and an emoji breaks the link. Text that might
+    hold either stands beside its link.
+    """
     if link.message_id is None:
         return text
     server = link.server_id if link.on_a_server else "@me"
-    return f"[{text}](https://discord.com/channels/{server}/{link.channel_id}/{link.message_id})"
+    url = f"https://discord.com/channels/{server}/{link.channel_id}/{link.message_id}"
+    return f"[{text}]({url})" if _SAFE_IN_A_LINK.fullmatch(text) else f"{text} ([card]({url}))"
 
 
 def listed(items: Sequence[str], word: str = "and") -> str:

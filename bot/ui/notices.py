@@ -76,10 +76,6 @@ UPLOAD_FAILED = note(
     "Discord refused a file, so this is incomplete. If Tenfold lacks the Attach Files permission "
     "here, ask in another channel. Otherwise, please try again."
 )
-CARD_STAYS = note(
-    "That is stored, but Discord would not let Tenfold edit the old card, which still shows the "
-    "roll as it was. If the card is in a private channel, let Tenfold into that channel."
-)
 CANNOT_VIEW = (
     "Tenfold cannot view this channel. Rolls work, but it can update an older card or a board "
     "only when someone presses one of its buttons. To fix that, let Tenfold into the channel."

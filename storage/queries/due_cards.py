@@ -4,7 +4,7 @@ Each time that a card falls due, it gets a new mark. Drawing it clears only the 
 so a change that comes in between keeps it due.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from sqlalchemy import bindparam, select
 
@@ -34,8 +34,8 @@ def mark_of(tx: Tx, card: CardRef) -> int | None:
     return mark
 
 
-def clear(tx: Tx, marks: Collection[int]) -> None:
-    tx.run_for_each(_CLEAR, [{"mark": mark} for mark in marks])
+def clear(tx: Tx, mark: int) -> None:
+    tx.rows(_CLEAR, mark=mark)
 
 
 def clear_server(tx: Tx, server_id: int) -> None:

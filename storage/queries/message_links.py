@@ -6,6 +6,7 @@ holds a message's id, so no reader can miss a link that has not been written yet
 """
 
 import asyncio
+from collections import defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
@@ -13,7 +14,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Table, bindparam, false, null, select
 
-from storage.engine.database import Database
+from storage.engine.database import Database, Work
 from storage.engine.transaction import Prepared, Tx
 from storage.schema import boards, calls, offers, rolls
 
@@ -71,23 +72,31 @@ class MessageLinks:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._unwritten: dict[CardRef, int | None] = {}
+        self._later: dict[Work[None], int] = {}
 
     def note(self, card: CardRef, message_id: int | None) -> None:
         """No message means that Discord refused every reply."""
         self._unwritten[card] = message_id
+
+    def write_later(self, server_id: int, work: Work[None]) -> None:
+        """Let another note about a message share the next batch. It may be run twice."""
+        self._later[work] = server_id
 
     def snapshot(self) -> "KnownLinks":
         """Take this before a transaction begins, which then cannot miss a link being written."""
         return KnownLinks(self._unwritten)
 
     async def write(self) -> None:
-        batch = dict(self._unwritten)
-        by_server: dict[int, dict[CardRef, int | None]] = {}
+        batch, later = dict(self._unwritten), dict(self._later)
+        by_server: defaultdict[int, dict[CardRef, int | None]] = defaultdict(dict)
         for card, message_id in batch.items():
-            by_server.setdefault(card.server_id, {})[card] = message_id
+            by_server[card.server_id][card] = message_id
         await asyncio.gather(
-            *(self._database.write(n, partial(_store, links)) for n, links in by_server.items())
+            *(self._database.write(n, partial(_store, links)) for n, links in by_server.items()),
+            *(self._database.write(n, work) for work, n in later.items()),
         )
+        for work in later:
+            self._later.pop(work, None)
         # A new dictionary, because snapshots still hold the old one.
         self._unwritten = dict(self._unwritten.items() - batch.items())
 
@@ -109,11 +118,16 @@ class KnownLinks:
 
     def roll_on(self, tx: Tx, message_id: int) -> int | None:
         """The id of the roll that a message shows, or of the first of several."""
+        return self.on(tx, CardKind.ROLL, message_id)
+
+    def on(self, tx: Tx, kind: CardKind, message_id: int) -> int | None:
+        """The id of the card of this kind that a message shows."""
         for card, shown_by in self.unwritten.copy().items():
-            if shown_by == message_id and card.kind is CardKind.ROLL:
+            if shown_by == message_id and card.kind is kind:
                 return card.id
-        roll_id: int | None = tx.value(select(rolls.c.id).where(rolls.c.message_id == message_id))
-        return roll_id
+        table = _TABLES[kind]
+        found: int | None = tx.value(select(table.c.id).where(table.c.message_id == message_id))
+        return found
 
 
 def _store(links: dict[CardRef, int | None], tx: Tx) -> None:

@@ -1,7 +1,6 @@
 """A call's card: the stakes first, and then the answers."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from bot.features.calls.play import CallView, Edited
 from bot.features.closing.still_open import WHY_CLOSED
@@ -148,7 +147,7 @@ def edited(result: Edited, editor_id: int) -> Reply:
         if call.player_id and call.player_id != editor_id and not view.is_answered
         else []
     )
-    return Reply([Card(lines, None, ping=ping)], update=replace(call_card(view), ping=()))
+    return Reply([Card(lines, None, ping=ping)], update=call_card(view))
 
 
 def withdrawn(call: Call, user_id: int) -> Card:

@@ -1,5 +1,7 @@
 """Older cards follow what is stored, and whatever closes takes its buttons along."""
 
+import re
+
 import pytest
 
 from bot.features.rolls.cards import PUSH_LABEL
@@ -85,3 +87,20 @@ async def test_a_card_is_edited_as_text_where_embeds_are_refused(game):
     game.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50013)
     assert (await game.sam.type("fix void")).private == ""
     assert "Void" in card.messages[0].content
+
+
+@pytest.mark.parametrize("intent", ["Find room #4: *fast*", "Run 🏃"])
+async def test_a_link_holds_no_escape_and_no_emoji(game, intent):
+    board = await game.sam.type("game board")
+    call = await game.sam.type("call roll", pool="1", intent=intent)
+    assert re.findall(rf"\[([^]]*)]\(\S*/{call.messages[0].id}\)", board.markdown) == ["card"]
+    assert intent in board.text
+
+
+async def test_each_storyteller_hears_once_that_a_corrected_card_stays(game):
+    await game.sam.type("game storyteller add", user=game.bo)
+    await game.ann.roll(2, 2, 2, pool="1", times=3)
+    game.env.inject_error("PATCH", "/channels/*/messages/*", status=400, code=50083, times=None)
+    voiders = enumerate((game.sam, game.sam, game.bo), 1)
+    voids = [await person.type("fix void", roll=str(number)) for number, person in voiders]
+    assert ["archived" in void.private for void in voids] == [True, False, True]

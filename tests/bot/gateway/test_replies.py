@@ -188,3 +188,12 @@ async def test_commands_fit_discords_limits_and_are_offered_where_they_work(worl
 async def test_each_help_topic_is_one_private_screen(world, topic):
     shown = await world.ann.type("help", topic=topic.value)
     assert 200 < len(shown.private) < 1100
+
+
+async def test_a_form_has_a_new_id_each_time_and_one_from_before_that_still_works(game):
+    board = await game.sam.type("game board")
+    await game.sam.type("bank add", amount=3)
+    forms = [await game.sam.press(board, "Spend") for _ in range(2)]
+    assert len({form.result.modal["custom_id"] for form in forms}) == 2
+    assert "Bank: 2" in (await game.sam.submit(forms[0])).public
+    assert "Bank: 1" in (await game.sam.press_id(board, "spendform:1", amount="1")).public

@@ -7,7 +7,7 @@ from bot.features.rolls.cards import PUSH_LABEL
 STAKES = {"risk": "risky", "consequence": "serious"}
 
 
-async def test_only_the_player_called_is_pinged_and_only_once(game):
+async def test_only_the_player_called_is_pinged(game):
     call = await game.sam.type(
         "call action", **STAKES, pool="2", intent=f"<@{game.bo.id}> @everyone", player=game.ann
     )
@@ -15,7 +15,7 @@ async def test_only_the_player_called_is_pinged_and_only_once(game):
     sent, edited = (r.json["data"] for r in game.requests("POST", "/callback")[-2:])
     assert sent["content"] == f"<@{game.ann.id}>"
     assert sent["allowed_mentions"] == {"parse": [], "users": [game.ann.id]}
-    assert edited["allowed_mentions"] == {"parse": []}
+    assert edited["allowed_mentions"] == sent["allowed_mentions"]  # it keeps the highlight
 
 
 async def test_help_is_once_each_and_before_the_roll(game):
@@ -132,7 +132,7 @@ async def test_a_correction_stands_when_the_old_card_cannot_be_edited(game):
     game.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50001)
     voided = await game.sam.type("fix void")
     assert "is void" in voided.public
-    assert "would not let Tenfold edit the old card" in voided.private
+    assert "cannot update an older card in #table" in voided.private
     assert (card.lines[1], await game.sam.bank()) == ("Trouble", 0)
 
 
