@@ -54,7 +54,7 @@ class Seen:
     def pool(self):
         """A roll's pool, from the last line of its small print."""
         last = [line for line in self.lines if not line.startswith("[")][-1]
-        return re.sub(r"^#\d+ · ", "", last)
+        return last.split(" · ")[-1]
 
     @property
     def markdown(self):

@@ -9,6 +9,7 @@ import bot.features.board.commands
 import bot.features.calls.commands
 import bot.features.characters.commands
 import bot.features.conditions.commands
+import bot.features.contests.commands
 import bot.features.data.commands
 import bot.features.games.commands
 import bot.features.help.commands
@@ -32,7 +33,7 @@ import bot.features.willpower.commands
 COMMANDS: list[Command[Any, ..., None] | Group | ContextMenu] = [
     bot.features.rolls.commands.roll,
     bot.features.rolls.commands.action,
-    bot.features.rolls.commands.oppose,
+    bot.features.contests.commands.oppose_message,
     bot.features.characters.commands.character_group,
     bot.features.willpower.commands.group,
     bot.features.talents.commands.group,

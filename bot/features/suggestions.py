@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.features.calls.play import skills_in_play, withdrawable
 from bot.features.games.play import dated_label, in_charge_of
-from bot.features.rolls.play import pool_context
+from bot.features.rolls.requests import pool_context
 from bot.request import character_lookup, rights, roll_lookup, visibility
 from bot.request.character_lookup import Reach
 from bot.request.context import Context, reads

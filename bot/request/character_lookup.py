@@ -66,8 +66,10 @@ def named(scope: Scope, name: str, reach: Reach = Reach.OWN) -> Character:
     return pick(name, in_reach, "character")
 
 
-def optional(scope: Scope, name: str | None, reach: Reach = Reach.OWN) -> Character | None:
-    """The character named, or else the active one."""
+def optional(scope: Scope, name: str | int | None, reach: Reach = Reach.OWN) -> Character | None:
+    """The character that an option names or a form holds the id of, or else the active one."""
+    if isinstance(name, int):
+        return _with_id(scope, name, reach)
     if name is None:
         return scope.active
     return None if key(name) == NO_CHARACTER else named(scope, name, reach)
@@ -82,6 +84,13 @@ def required(scope: Scope, name: str | None, reach: Reach = Reach.OWN) -> Charac
         "This needs a character, and you have none here yet. Create one first.",
         Command("character create", "name:Vera composure:3 resolve:2"),
     )
+
+
+def _with_id(scope: Scope, character_id: int, reach: Reach) -> Character:
+    for character in within(scope, reach).values():
+        if character.id == character_id:
+            return character
+    raise Refusal("That character has been deleted, or is not yours to play here.")
 
 
 def editable_by_id(scope: Scope, character_id: int | None) -> Character:

@@ -78,7 +78,7 @@ def opposable(scope: Scope, found: Sequence[Roll]) -> list[Roll]:
     here = [
         roll
         for roll in found
-        if not roll.secret
+        if (not roll.secret or rights.sees_secrets(scope))
         and roll.game_id == scope.game_id
         and (roll.game_id or roll.stamp.channel_id == scope.actor.channel_id)
     ]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bot.ui.markup import how_many_fit
-from bot.ui.model import Button, Footnote, Style
+from bot.ui.model import Button, Card, Footnote, Form, Reply, Style
 
 
 @dataclass(frozen=True)
@@ -37,3 +37,8 @@ def newest_and_older(newest: str | None, older: str | None) -> list[Button]:
     """The buttons of a list that runs back in time, from their ids."""
     wanted = (("Newest", newest), ("Older", older))
     return [Button(label, press, Style.QUIET) for label, press in wanted if press]
+
+
+def turned(page: Card | Form) -> Reply | Form:
+    """Another page of a list of choices, or their form if they fit in one by now."""
+    return Reply(update=page) if isinstance(page, Card) else page

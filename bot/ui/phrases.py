@@ -9,25 +9,8 @@ from rules import Condition, CoreRoll, Match, Opening, Pool, Preference, Row, St
 from rules.text import counted
 from storage.records import Character, Game, Helper
 
-_NUMBERS = [
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-    "twenty",
-]
+_NUMBERS = """four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+seventeen eighteen nineteen twenty""".split()
 
 
 def name(named: Character | Game) -> str:
@@ -63,11 +46,16 @@ def margin(result: CoreRoll) -> str:
     return f"margin {result.margin:+}" if result.margin else "margin 0"
 
 
+def successes(result: CoreRoll) -> str:
+    return counted(result.successes, "success", "successes")
+
+
 def graded(roll: SeenRoll) -> str:
-    """The outcome in a few words, for a list."""
+    """The outcome in a few words, for a list. A margin is never last, where it could wrap alone."""
     result = roll.result
-    detail = margin(result) if isinstance(result, CoreRoll) else f"highest die {result.highest}"
-    return f"{escape(roll.outcome)}, {detail}"
+    if isinstance(result, CoreRoll):
+        return f"{escape(roll.outcome)}, {margin(result)}, {successes(result)}"
+    return f"{escape(roll.outcome)}, highest die {result.highest}"
 
 
 def stakes(stated: Stakes) -> str:
@@ -93,6 +81,10 @@ def match(found: Match) -> str:
     if found.row is Row.FOUR:
         return f"{_NUMBERS[found.size - Row.FOUR]} {found.face}s"
     return f"{found.row.label.lower()} of {found.face}s"
+
+
+def high_match(found: Match) -> str:
+    return f"High match: {match(found)}, {found.quality.label}"
 
 
 def opening(used: Opening) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import and_, bindparam, case, exists, or_, select
+from sqlalchemy import BigInteger, and_, bindparam, case, exists, or_, select
 
 from rules import System
 from rules.house.settings import load_rules
@@ -32,6 +32,29 @@ _WAITING = and_(
     calls.c.closed.is_(None),
     ~_OPPOSES_A_VOID,
     or_(_UNANSWERED, and_(calls.c.player_id.is_(None), _AWAITS_A_PLAYER)),
+)
+
+
+_user = bindparam("user", type_=BigInteger)
+_OPEN_HERE = (
+    select(calls.c.id)
+    .where(calls.c.game_id == bindparam("game"), calls.c.channel_id == bindparam("channel"))
+    .where(calls.c.closed.is_(None))
+    .order_by(calls.c.id.desc())
+    .limit(25)  # every typed roll looks through these
+    .correlate(None)
+)
+_MEANT_FOR_USER = and_(
+    # A Storyteller's call to everyone is not meant for themselves.
+    or_(
+        calls.c.player_id == _user,
+        and_(calls.c.player_id.is_(None), calls.c.user_id.is_distinct_from(_user)),
+    ),
+    ~exists().where(*_answer, _player == _user),
+    ~_OPPOSES_A_VOID,
+)
+_OPEN_TO = Prepared(
+    select(calls).where(calls.c.id.in_(_OPEN_HERE), _MEANT_FOR_USER).order_by(calls.c.id.desc())
 )
 
 
@@ -117,6 +140,11 @@ def latest_open(
     if proposer is not None:
         where += [calls.c.proposed, calls.c.player_id == proposer]
     return _latest(tx, most, *where)
+
+
+def open_to(tx: Tx, game_id: int, channel_id: int, user_id: int) -> list[Call]:
+    """Those of a channel's latest open calls that a user has yet to answer, newest first."""
+    return [_load(row) for row in tx.rows(_OPEN_TO, game=game_id, channel=channel_id, user=user_id)]
 
 
 def latest_waiting(tx: Tx, game_id: int, most: int) -> list[Call]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Table, null, or_, select
+from sqlalchemy import Table, func, null, or_, select
 
 from rules import Sheet
 from rules.character.willpower import Willpower
@@ -177,8 +177,23 @@ def banked_for(tx: Tx, roll_id: int) -> int:
     return tx.total(bank_entries.c.amount, bank_entries.c.roll_id == roll_id)
 
 
-def paid_for(tx: Tx, roll_id: int) -> int:
-    return -tx.total(willpower_entries.c.amount, willpower_entries.c.roll_id == roll_id)
+def still_paid_for(tx: Tx, character: Character, roll_id: int) -> int:
+    """The Willpower that a roll has cost, less what a restore has given back since."""
+    entry = willpower_entries.c
+    first = tx.value(select(func.min(entry.id)).where(entry.roll_id == roll_id))
+    if first is None:
+        return 0
+    since = select(entry.amount, entry.roll_id).where(
+        entry.character_id == character.id, entry.id >= first, entry.cause != Cause.SHEET
+    )
+    moves = tx.rows(since.order_by(entry.id))
+    spent = character.max_willpower - character.willpower + character.shortfall
+    spent, paid = spent + sum(move.amount for move in moves), 0
+    for move in moves:
+        spent -= move.amount
+        # A roll cannot account for more than is spent altogether.
+        paid = max(0, min(paid - (move.amount if move.roll_id == roll_id else 0), spent))
+    return paid
 
 
 def refunded_for(tx: Tx, roll_id: int) -> int:

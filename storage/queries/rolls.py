@@ -179,6 +179,13 @@ def latest_lines(tx: Tx, server_id: int, user_id: int, system: System) -> list[s
     return list(dict.fromkeys(row.line for row in rows if row.line and row.system == system))
 
 
+def last_answer(tx: Tx, search: Search, *, soak: bool) -> Roll | None:
+    """The latest opposed roll, or the latest soak, whose pool was typed. It looks back 500."""
+    recent = select(rolls.c.id).where(*search.clauses()).order_by(rolls.c.id.desc()).limit(500)
+    typed = rolls.c.against_id.is_not(None), rolls.c.soak == soak, rolls.c.line.is_not(None)
+    return next(iter(latest_where(tx, 1, rolls.c.id.in_(recent.correlate(None)), *typed)), None)
+
+
 def latest(tx: Tx, search: Search, most: int) -> list[Roll]:
     return latest_where(tx, most, *search.clauses())
 

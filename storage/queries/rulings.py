@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from storage import codec
 from storage.engine.transaction import Clause, Tx
-from storage.records import UNSAVED, Stamp
+from storage.records import UNSAVED, Roll, Stamp
 from storage.schema import rolls, rulings
 
 
@@ -39,8 +39,18 @@ def every(tx: Tx, where: Clause) -> Iterator[Ruling]:
         yield Ruling(row.roll_id, codec.load_stamp(row), RulingKind(row.kind), row.text, row.id)
 
 
-def on_roll(tx: Tx, roll_id: int) -> list[Ruling]:
-    return list(every(tx, rulings.c.roll_id == roll_id))
+def _on_roll(tx: Tx, roll_id: int, kind: RulingKind) -> list[Ruling]:
+    return list(every(tx, (rulings.c.roll_id == roll_id) & (rulings.c.kind == kind)))
+
+
+def last_void(tx: Tx, roll_id: int) -> Ruling | None:
+    return next(reversed(_on_roll(tx, roll_id, RulingKind.VOID)), None)
+
+
+def unused_complications(tx: Tx, roll: Roll) -> int:
+    return roll.complications and roll.complications - len(
+        _on_roll(tx, roll.id, RulingKind.COMPLICATION)
+    )
 
 
 def in_game(tx: Tx, game_id: int) -> Iterator[Ruling]:

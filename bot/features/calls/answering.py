@@ -5,27 +5,19 @@ from dataclasses import dataclass, replace
 
 from bot.features.calls import play
 from bot.features.calls.play import CallView, open_here
-from bot.features.rolls.play import (
-    TEAMWORK,
-    Plan,
-    Request,
-    Rolled,
-    carry_out,
-    opposed_by,
-    pool_context,
-)
+from bot.features.rolls.play import Plan, Rolled, carry_out
+from bot.features.rolls.requests import Request, as_answer, pool_context
 from bot.features.roster.play import Arrival, arrive
 from bot.request import character_lookup, rights, roll_lookup
 from bot.request.context import reads, writes
 from bot.request.naming import labelled
 from bot.request.scope import Scope
-from rules import Line, Pool, Refusal, System, Term
-from rules.house.defaults import DICE_PER_HELPER
+from rules import Line, Pool, Refusal, System
 from rules.syntax.lines import rate_for
 from rules.text import tidy
 from storage.queries import calls, characters, rolls
 from storage.queries.message_links import CardKind
-from storage.records import Authors, Call, Character, Helper, Roll
+from storage.records import Call, Character, Helper, Roll
 
 
 @dataclass(frozen=True)
@@ -64,28 +56,9 @@ def answer(
 
     adjusted = pool if pool is not None and tidy(pool) != str(called.pool) else None
     line = _line(scope, called, adjusted, character)
-    helpers = calls.helpers_of(scope.tx, called.id)
-    if helpers:
-        teamwork = Term(len(helpers) * DICE_PER_HELPER, reason=TEAMWORK)
-        line = replace(line, pool=Pool((*line.pool.terms, teamwork)))
-    authors = called.authors
-    plan = Plan(
-        called.system,
-        line,
-        character,
-        called.rules,
-        called.price,
-        opposed_by(scope, called.against_id, line.stakes),
-        call_id=called.id,
-        called_pool=called.pool if adjusted else None,
-        authors=Authors(
-            authors.pool if called.pool else None,
-            authors.intent if called.intent else None,
-            authors.price if called.price else None,
-        ),
-    )
-    scope.mark(CardKind.CALL, called.id)
-    return carry_out(scope, plan)
+    called_pool = called.pool if adjusted else None
+    plan = Plan(called.system, line, character, called.rules, called_pool=called_pool)
+    return carry_out(scope, as_answer(scope, plan, called))
 
 
 def _line(scope: Scope, called: Call, adjusted: str | None, character: Character | None) -> Line:

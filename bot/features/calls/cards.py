@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.features.calls.play import CallView, Edited
 from bot.features.closing.still_open import WHY_CLOSED
-from bot.features.rolls.cards import against_line
+from bot.features.rolls.core_roll_lines import against_line
 from bot.features.roster.cards import arrival_announcements
 from bot.features.roster.play import Arrival
 from bot.request.visibility import SeenRoll
@@ -12,7 +12,7 @@ from bot.ui import phrases
 from bot.ui.markup import clip, dotted, escape, heading, shortened, user
 from bot.ui.model import Button, Card, Footnote, Line, Reply, Style, Tone
 from bot.ui.presses import Press
-from rules import CoreRoll, Stakes, System
+from rules import CoreRoll, Stakes, System, difficulty_against
 from rules.house.defaults import DICE_PER_HELPER
 from rules.stakes import STANDARD
 from rules.text import counted
@@ -44,7 +44,7 @@ def _stakes(view: CallView) -> str:
     if call.system is System.ACTION:
         return phrases.stakes(call.stakes)
     if view.opposed:
-        return f"Difficulty {view.opposed.result.difficulty_to_oppose}"
+        return f"Difficulty {difficulty_against(view.opposed.result, call.rules)}"
     return phrases.stakes(Stakes(call.stakes.difficulty or STANDARD))
 
 

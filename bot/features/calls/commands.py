@@ -8,11 +8,12 @@ from bot.features.calls import answering, cards, forms, play
 from bot.features.calls.answering import Question, StakesChanged
 from bot.features.options import Choices, ConsequenceOption, RiskOption, hints, suggests
 from bot.features.rolls.cards import roll_reply
-from bot.features.rolls.play import Request
+from bot.features.rolls.requests import Request
 from bot.gateway import routing
 from bot.gateway.wiring import SERVERS, command
 from bot.request.context import Context
-from bot.ui.model import Answer, Reply
+from bot.ui import paging
+from bot.ui.model import Answer
 from bot.ui.presses import Press
 from rules import Refusal, Stakes, System
 from storage.queries.message_links import CardKind
@@ -118,8 +119,7 @@ async def adjust(context: Context, call_id: int, version: int) -> Answer:
 
 @routing.on(Press.ADJUST_PAGE)
 async def turn_page(context: Context, call_id: int, version: int, page: int) -> Answer:
-    question = await answering.question(context, call_id)
-    return Reply(update=forms.which_character(question, version, page))
+    return paging.turned(forms.answer(await answering.question(context, call_id), version, page))
 
 
 @routing.on(Press.ADJUST_AS)

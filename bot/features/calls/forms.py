@@ -3,8 +3,8 @@
 from functools import partial
 
 from bot.features.calls.answering import Question
-from bot.ui import notices, paging
-from bot.ui.model import MOST_CHOICES, Card, Field, Form, Menu, Option
+from bot.features.rolls import who_rolls
+from bot.ui.model import MOST_CHOICES, Card, Field, Form
 from bot.ui.presses import Press
 from rules import Consequence, Risk, Stakes, System, limits
 from rules.house.defaults import HIGHEST_DIFFICULTY
@@ -19,34 +19,17 @@ def _pool(call: Call, label: str, *, required: bool) -> Field:
     return Field("pool", label, _POOL_HINT, written, required)
 
 
-def _choices(question: Question) -> dict[int, str]:
-    alone = {0: "As myself"} if question.may_answer_alone else {}
-    return alone | {character.id: label for label, character in question.characters.items()}
-
-
-def answer(question: Question, version: int) -> Form | Card:
+def answer(question: Question, version: int, page: int = 0) -> Form | Card:
     """The form, or first a list of characters if there are too many for it."""
-    choices = {str(number): label for number, label in _choices(question).items()}
-    if len(choices) > MOST_CHOICES:
-        return which_character(question, version, 0)
-    who = Field(
-        "character",
-        "Who rolls?",
-        value=next(iter(choices)) if len(choices) == 1 else None,
-        choices=choices,
+    call, choices = (
+        question.call,
+        who_rolls.choices(question.characters, myself=question.may_answer_alone),
     )
-    return answer_as(question.call, version, 0, [who] if question.characters else [])
-
-
-def which_character(question: Question, version: int, number: int) -> Card:
-    call_id, choices = question.call.id, _choices(question)
-    options = [
-        Option(label, Press.ADJUST_AS.id(call_id, version, n)) for n, label in choices.items()
-    ]
-    turn = partial(Press.ADJUST_PAGE.id, call_id, version)
-    page = paging.page_of(list(choices.values()), number, 10_000, turn, MOST_CHOICES)
-    menu = Menu("Choose a character", options[page.shown])
-    return notices.choice("Who answers this call?", menu, page.buttons)
+    if len(choices) > MOST_CHOICES:
+        choose = partial(Press.ADJUST_AS.id, call.id, version)
+        turn = partial(Press.ADJUST_PAGE.id, call.id, version)
+        return who_rolls.menu("Who answers this call?", choices, page, choose, turn)
+    return answer_as(call, version, 0, [who_rolls.field(choices)] if question.characters else [])
 
 
 def answer_as(call: Call, version: int, character_id: int, first: list[Field]) -> Form:

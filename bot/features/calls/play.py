@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.features.closing.still_open import WHY_CLOSED
-from bot.features.rolls.play import Request, opposed_by
+from bot.features.rolls.requests import Request, opposed_by
 from bot.features.rolls.views import Opposed, opposed
 from bot.request import rights, visibility
 from bot.request.context import reads, writes
@@ -61,6 +61,8 @@ def _add(scope: Scope, request: Request, player_id: int | None, *, proposed: boo
     game, stamp = scope.game_here(), scope.actor.stamp
     line = _line(scope, request, player_id, proposing=proposed)
     opposed = opposed_by(scope, request.against, line.stakes)
+    if opposed and opposed.roll.secret:
+        raise Refusal("A call is public, so it cannot be against a secret roll.")
     pool, price = line.pool if request.pool else None, checked_note(request.price, "A price")
     unsaved = Call(
         id=UNSAVED,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.features.closing.still_open import offers_price, offers_talent, why_no_push
+from bot.features.closing.still_open import offers_oppose, offers_price, offers_talent, why_no_push
 from bot.request.scope import Scope
 from storage.queries import boards, calls, characters, offers, rolls, scenes
 from storage.queries.message_links import CardKind
@@ -42,7 +42,7 @@ def close_in_game(
     board_ids = [] if why is Closed.SCENE else boards.retire_in(tx, game_id, channel_ids)
     scope.mark(CardKind.CALL, *call_ids[:CARDS_REDRAWN])
     scope.mark(CardKind.BOARD, *board_ids)
-    pushes = any(roll.difficulty for roll in with_buttons)
+    pushes = any(_can_push(scope, roll) for roll in with_buttons)
     return Lapsed(pushes, unanswered, complications, bool(board_ids))
 
 
@@ -63,6 +63,10 @@ def _with_buttons(scope: Scope, search: Search) -> list[Roll]:
     return found
 
 
+def _can_push(scope: Scope, roll: Roll) -> bool:
+    return not why_no_push(roll, characters.get(scope.tx, roll.character_id), scope.now)
+
+
 def _has_buttons(scope: Scope, roll: Roll) -> bool:
-    can_push = not why_no_push(roll, characters.get(scope.tx, roll.character_id), scope.now)
-    return can_push or offers_talent(roll) or offers_price(roll)
+    in_contest = offers_oppose(roll) or roll.against_id is not None
+    return in_contest or offers_talent(roll) or offers_price(roll) or _can_push(scope, roll)

@@ -45,3 +45,10 @@ def offers_talent(roll: Roll) -> bool:
 def offers_price(roll: Roll) -> bool:
     is_due = roll.price_applies and roll.character_id and not roll.price_taken
     return bool(is_due and not why_closed(roll))
+
+
+def offers_oppose(roll: Roll) -> bool:
+    """Whether its card invites an answer. Any public Core Roll can be given one."""
+    is_a_success = isinstance(roll, StoredCoreRoll) and roll.result.margin >= 0
+    is_open = roll.game_id and not (roll.secret or roll.against_id or why_closed(roll))
+    return bool(is_a_success and is_open)

@@ -2,9 +2,21 @@
 
 from bot.features.calls.cards import opening_line
 from bot.features.history.play import Complications, Logged, LoggedEvent, LoggedRoll, Page
-from bot.features.rolls.cards import high_match_lines, next_push
+from bot.features.rolls.cards import next_push
+from bot.features.verdicts.cards import told
 from bot.ui import faces, paging, phrases
-from bot.ui.markup import ago, clip, dotted, escape, heading, how_many_fit, linked, quoted, user
+from bot.ui.markup import (
+    ago,
+    clip,
+    dotted,
+    escape,
+    heading,
+    how_many_fit,
+    linked,
+    quoted,
+    shortened,
+    user,
+)
 from bot.ui.model import Button, Card, Footnote, Menu, Option, Tone
 from bot.ui.presses import Press
 from rules import Action
@@ -26,19 +38,20 @@ def _whereabouts(item: LoggedRoll) -> str | None:
 def _logged_roll(item: LoggedRoll) -> str:
     roll, result = item.roll, item.roll.result
     lines = [
+        *shortened(list(map(told, item.exchanges)), 250),
         dotted("**Void**" if roll.voided else None, phrases.graded(roll)),
         faces.dice_line(result).plain,
     ]
     # A Storyteller reads a secret roll here and nowhere else, so it is given in full.
     if (roll.secret or item.link.unshown) and isinstance(result, Action):
-        lines += high_match_lines(roll, result)
+        lines += map(phrases.high_match, result.high_matches)
         lines += (f"Low match: {phrases.match(match)}" for match in result.low_matches)
-    elif used := roll.used_opening:
+    if used := roll.used_opening:
         lines.append(f"Talent used: {phrases.opening(used)}")
     details = dotted(
         roll.tag,
         escape(clip(phrases.pool(roll.pool), 400)),
-        f"against #{roll.against_id}" if roll.against_id else None,
+        "a soak" if roll.soak else None,
         phrases.stakes_of(roll),
         f"Price: {escape(roll.price)}" if roll.price else None,
         counted(roll.complications, "complication") if roll.complications else None,

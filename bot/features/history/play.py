@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from bot.features.rolls import views
+from bot.features.verdicts import play as verdicts
+from bot.features.verdicts.play import Exchange
 from bot.request import character_lookup, rights, visibility
 from bot.request.character_lookup import Reach
 from bot.request.context import reads
@@ -36,6 +38,7 @@ class LoggedRoll:
     link: MessageLink
     pushable: bool
     """Whether the actor can push it, and has no card to press: it is secret, or was not shown."""
+    exchanges: Sequence[Exchange] = ()
 
 
 @dataclass(frozen=True)
@@ -100,7 +103,9 @@ def _logged(scope: Scope, item: Roll | Event) -> Logged:
         cardless = item.secret or (link.unshown and link.channel_id == scope.actor.channel_id)
         mine = cardless and rights.acts_for(scope, item)
         pushable = mine and views.of_roll(scope, item).can_push
-        return LoggedRoll(visibility.roll_as_seen(scope, item), link, pushable)
+        return LoggedRoll(
+            visibility.roll_as_seen(scope, item), link, pushable, verdicts.led_with(scope, item)
+        )
     if call := calls.get(scope.tx, item.call_id):
         link = scope.link_to(CardKind.CALL, call.id)
         return LoggedEvent(item, visibility.call_as_seen(scope, call), link)

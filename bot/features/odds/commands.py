@@ -6,7 +6,7 @@ from bot.features import options
 from bot.features.games.play import rules_here
 from bot.features.odds import cards, play, tables
 from bot.features.options import Choices, SystemOption, hints, matching, suggests
-from bot.features.rolls.play import Request
+from bot.features.rolls.requests import Request
 from bot.gateway.wiring import ANYWHERE, command
 from bot.request.context import Context
 from bot.ui.model import Answer

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import rules
-from bot.features.rolls.play import Request, pool_context
+from bot.features.rolls.requests import Request, pool_context
 from bot.request import character_lookup
 from bot.request.character_lookup import Reach
 from bot.request.context import Context, reads

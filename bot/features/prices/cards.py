@@ -4,21 +4,30 @@ from collections.abc import Sequence
 
 from bot.features.conditions.cards import condition_changed
 from bot.features.conditions.play import ConditionChange
-from bot.features.rolls.cards import roll_card, which_roll
+from bot.features.prices.play import Untaken
+from bot.features.rolls.cards import roll_card, which_roll_first
 from bot.features.rolls.play import Rolled
 from bot.features.rolls.views import RollView
+from bot.features.tracks import lookup
+from bot.features.tracks.cards import changed, option_label, track_field
+from bot.features.tracks.play import TrackChange
 from bot.ui import phrases
-from bot.ui.model import Field, Form, Reply
+from bot.ui.model import MOST_CHOICES, Card, Field, Form, Reply
 from bot.ui.presses import Press
 from rules import Condition, limits
+from storage.queries.tracks import Track
+
+_MOST_MARKS = 3
 
 
-def form(views: Sequence[RollView], held: Condition | None) -> Form:
-    """It opens on the Condition that is `held` already, so that a second wound heals none."""
-    roll = views[0].roll
+def form(found: Untaken) -> Form | Card:
+    """It opens on the Condition that is held already, so that a second wound heals none."""
+    views, roll = found.views, found.views[0].roll
+    if len(views) > 1:
+        return which_roll_first("Which roll's price do you take?", views, Press.PRICE)
     price, fits = roll.price or "", len(roll.price or "") <= limits.NAME
     # Others may read a note, so a secret roll's price is not put there unasked.
-    start = held or Condition(price[:1].upper() + price[1:] if fits else "")
+    start = found.held or Condition(price[:1].upper() + price[1:] if fits else "")
     note = start.note or (None if fits or views[0].private else price)
     if not views[0].shows_sheet:
         seen_by = "Only the Storytellers will see it."
@@ -36,6 +45,7 @@ def form(views: Sequence[RollView], held: Condition | None) -> Form:
             "The Condition's name",
             "Soaked",
             start.name,
+            required=not found.tracks,
             max_length=limits.NAME,
             description=seen_by,
         ),
@@ -56,9 +66,28 @@ def form(views: Sequence[RollView], held: Condition | None) -> Form:
         ),
         Field("note", "A note", value=note, required=False, max_length=limits.NOTE),
     ]
-    which = which_roll([view.roll for view in views])
-    return Form("Take the price", Press.PRICE_FORM.id(roll.card_id), [*which, *fields])
+    if found.tracks:
+        fields.insert(0, _marks(found.tracks))
+    return Form("Take the price", Press.PRICE_FORM.id(roll.card_id, roll.id), fields)
 
 
-def taken(change: ConditionChange, on_card: Sequence[RollView]) -> Reply:
-    return Reply([condition_changed(change)], update=roll_card(Rolled(on_card)))
+def _marks(found: Sequence[Track]) -> Field:
+    """One list of tracks and amounts, since a form has room for no more."""
+    label, most = (
+        "Mark a track in place of a Condition",
+        min(MOST_CHOICES // len(found), _MOST_MARKS),
+    )
+    if not most:
+        return track_field(found, label, required=False)
+    choices = {
+        f"{amount} {lookup.choice(track)}": f"+{amount} on {option_label(track)}"
+        for track in found
+        for amount in range(1, most + 1)
+    }
+    return Field("marks", label, required=False, choices=choices)
+
+
+def taken(change: ConditionChange | TrackChange, on_card: Sequence[RollView]) -> Reply:
+    said = changed([change]) if isinstance(change, TrackChange) else [condition_changed(change)]
+    # A card of several may have been left for a menu, so that one follows by itself.
+    return Reply(said, update=roll_card(Rolled(on_card)) if len(on_card) == 1 else None)

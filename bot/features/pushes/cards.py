@@ -5,12 +5,15 @@ from dataclasses import replace
 
 from bot.features.pushes.play import Pushed
 from bot.features.rolls.cards import next_push, roll_card, roll_reply
+from bot.features.rolls.core_roll_lines import lost
 from bot.features.rolls.views import RollView
 from bot.features.roster.cards import arrival_announcements, arrival_notes
+from bot.features.verdicts.cards import told
 from bot.ui import faces, notices, phrases
-from bot.ui.markup import shortened
+from bot.ui.markup import dotted, shortened
 from bot.ui.model import Card, Footnote, Menu, Option, Reply
 from bot.ui.presses import Press
+from rules import CoreRoll
 from rules.text import counted
 
 
@@ -25,8 +28,8 @@ def from_the_log(result: Pushed) -> Reply:
     """The roll has no card that could be pressed, so it gets a new one."""
     if not result.before:
         return _again(result)
-    regraded = [_announcement(result)] if result.regraded else []
-    return Reply([*roll_reply(result.card).cards, *regraded])
+    verdicts = [_announcement(result)] if result.view.exchanges else []
+    return Reply([*roll_reply(result.card).cards, *verdicts])
 
 
 def from_a_choice(result: Pushed) -> Reply:
@@ -45,30 +48,31 @@ def _again(result: Pushed) -> Reply:
 
 def _announcement(pushed: Pushed) -> Card:
     """An edit goes unnoticed, so the push is also said aloud."""
-    roll, before = pushed.view.roll, pushed.before or pushed.view.roll
+    view, roll, before = pushed.view, pushed.view.roll, pushed.before or pushed.view.roll
     change = f"still {roll.outcome}" if before.outcome == roll.outcome else f"now {roll.outcome}"
+    if view.exchanges and isinstance(roll.result, CoreRoll):
+        change = f"now {phrases.successes(roll.result)}"
     if added := roll.complications - before.complications:
         change += f", with {counted(added, 'new complication')}"
     which = f" {roll.tag}" if roll.batch_id else ""
     now, most = roll.balances.willpower, roll.balances.max_willpower
     left = f" Willpower {now}/{most}" if most else ""
-    regraded = [
-        f"**{phrases.roller(other)}**'s roll against it ({other.tag}) is now "
-        f"{phrases.graded(other)}."
-        for other in pushed.regraded
-    ]
+    exchanges = [view.entered, *view.opened] if view.entered else view.opened
     lines = [
         f"**{phrases.roller(roll)}** pushes{which}: {change}.{left}",
         faces.dice_line(roll.result) if roll.batch_id else None,
-        *shortened(regraded),
+        *shortened(list(map(told, exchanges))),
+        Footnote("What has been marked stays as it is.")
+        if any(e.marked for e in exchanges)
+        else None,
     ]
-    return Card(lines, None, private=pushed.view.private)
+    return Card(lines, None, private=view.private)
 
 
 def which_to_push(views: Sequence[RollView]) -> Card:
     options = [
         Option(
-            f"{view.roll.tag} · {phrases.graded(view.roll)}",
+            dotted(view.roll.tag, phrases.graded(view.roll), "losing" if lost(view) else None),
             Press.PUSH_CHOICE.id(view.roll.id, next_push(view.roll)),
             faces.dice_line(view.roll.result).plain[:100],
         )

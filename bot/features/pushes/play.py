@@ -1,6 +1,5 @@
 """Spending Willpower on a roll that has been seen."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.features.closing.still_open import why_no_push
@@ -8,13 +7,13 @@ from bot.features.rolls import views
 from bot.features.rolls.play import Rolled, pay_for_push
 from bot.features.rolls.views import RollView
 from bot.features.roster.play import arrive
+from bot.features.verdicts import play as verdicts
 from bot.request import rights, roll_lookup, visibility
 from bot.request.context import reads, writes
 from bot.request.scope import Scope
 from bot.request.visibility import SeenRoll
 from rules import Refusal
-from storage.queries import calls, characters, rolls
-from storage.queries.message_links import CardKind
+from storage.queries import characters, rolls
 from storage.records import Balances, StoredCoreRoll
 
 
@@ -24,8 +23,6 @@ class Pushed:
     card: Rolled
     before: SeenRoll | None
     """None if this push had been bought already, and nothing has changed."""
-    regraded: Sequence[SeenRoll] = ()
-    """The public rolls against this one whose outcome has changed."""
 
 
 @writes
@@ -43,6 +40,7 @@ def push(scope: Scope, roll_id: int, number: int) -> Pushed:
     counted = character if character and character.max_willpower else None
     pushed = replace(
         pushed,
+        pushed_from=roll.pushed_from or roll.outcome,
         open_complications=roll.open_complications + pushed.complications - roll.complications,
         balances=Balances(None, counted.willpower, counted.max_willpower)
         if counted
@@ -52,9 +50,10 @@ def push(scope: Scope, roll_id: int, number: int) -> Pushed:
     if roll.card_id != roll.id and (first := rolls.get(scope.tx, roll.card_id)):
         rolls.save(scope.tx, replace(first, balances=pushed.balances))  # which its card shows
     scope.mark_roll(pushed)
+    verdicts.follow(scope, pushed)
     view = views.of_roll(scope, pushed, character)
     card = Rolled(views.of_card(scope, pushed) if roll.batch_id else [view], arrival)
-    return Pushed(view, card, visibility.on_its_card(roll), _regrade_opponents(scope, pushed))
+    return Pushed(view, card, visibility.on_its_card(roll))
 
 
 @reads
@@ -74,15 +73,3 @@ def _own_roll(scope: Scope, roll_id: int) -> StoredCoreRoll:
         raise Refusal("That roll is no longer stored, so it cannot be pushed.")
     rights.check_acts_for(scope, roll, "push this roll")
     return roll
-
-
-def _regrade_opponents(scope: Scope, pushed: StoredCoreRoll) -> list[SeenRoll]:
-    changed = []
-    for answer in rolls.against(scope.tx, pushed.id):
-        result = replace(answer.result, difficulty=pushed.result.difficulty_to_oppose)
-        regraded = rolls.save(scope.tx, replace(answer, result=result))
-        scope.mark_roll(regraded)
-        if regraded.outcome != answer.outcome and not (answer.secret or answer.voided):
-            changed.append(visibility.on_its_card(regraded))
-    scope.mark(CardKind.CALL, *calls.against(scope.tx, pushed.id))
-    return changed

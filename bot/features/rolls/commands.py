@@ -1,15 +1,15 @@
-"""`/roll`, `/action` and Oppose roll."""
+"""`/roll` and `/action`."""
 
-import discord
 from discord.app_commands import autocomplete, choices, describe
 
 from bot.features import options
 from bot.features.options import ConsequenceOption, RiskOption, Times, hints
-from bot.features.rolls import cards, play
-from bot.features.rolls.play import OPTIONS, Request
+from bot.features.rolls import cards, requests
+from bot.features.rolls.requests import OPTIONS, Request
 from bot.gateway import routing
-from bot.gateway.wiring import ANYWHERE, command, message_menu
+from bot.gateway.wiring import ANYWHERE, command
 from bot.request.context import Context
+from bot.ui import notices
 from bot.ui.model import Answer
 from bot.ui.presses import Press
 from rules import Stakes, System
@@ -20,6 +20,7 @@ from rules import Stakes, System
     **hints("difficulty", "intent", "character", "secret", "against", "times"),
     pool="Dice or traits, such as: 6, or: dex + firearms - 1 rain vs 2 # Take the shot",
     willpower="Spend 1 Willpower for 3 more dice, before you see the roll",
+    price="What a Failure would cost, in the story's own words",
 )
 @choices(difficulty=options.DIFFICULTY_CHOICES)
 @autocomplete(
@@ -35,20 +36,22 @@ async def roll(
     secret: bool = False,
     against: str | None = None,
     times: Times | None = None,
+    price: str | None = None,
 ) -> Answer:
     request = Request(
         System.ROLL,
         pool,
         Stakes(difficulty),
         intent,
-        character=character,
+        price,
+        character,
         willpower=willpower,
         secret=secret,
         against=against,
         times=times or 1,
         options=OPTIONS[System.ROLL],
     )
-    return cards.roll_reply(await play.roll_pool(context, request))
+    return cards.roll_reply(await requests.roll_pool(context, request))
 
 
 @command(ANYWHERE, "Core Resolution: roll d10s and read the highest")
@@ -79,15 +82,10 @@ async def action(
         times=times or 1,
         options=OPTIONS[System.ACTION],
     )
-    return cards.roll_reply(await play.roll_pool(context, request))
+    return cards.roll_reply(await requests.roll_pool(context, request))
 
 
-@message_menu(ANYWHERE, "Oppose roll")
-async def oppose(context: Context, message: discord.Message) -> Answer:
-    return cards.oppose_form(await play.to_oppose(context, message.id))
-
-
-@routing.on(Press.OPPOSE_FORM)
-async def opposed(context: Context, roll_id: int, pool: str = "", roll: str = "") -> Answer:
-    request = Request(System.ROLL, pool, against=routing.whole_number(roll, "The roll") or roll_id)
-    return cards.roll_reply(await play.roll_pool(context, request))
+@routing.on(Press.ROLL_HELD)
+async def roll_held(context: Context, held_id: int) -> Answer:
+    reply = cards.roll_reply(await requests.roll_held(context, held_id))
+    return notices.settled("The roll has been made.", *reply.cards)

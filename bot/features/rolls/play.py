@@ -1,4 +1,4 @@
-"""Rolling in either system."""
+"""Rolling the dice in either system, and settling what they cost and earn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -7,63 +7,28 @@ import rules
 from bot.features.rolls import views
 from bot.features.rolls.views import Opposed, RollView
 from bot.features.roster.play import Arrival, arrive
-from bot.request import character_lookup, rights, roll_lookup, visibility
-from bot.request.character_lookup import Reach
-from bot.request.context import reads, writes
-from bot.request.roll_lookup import Which
+from bot.features.verdicts import play as verdicts
+from bot.features.verdicts.play import Exchange
+from bot.request import rights
 from bot.request.scope import Scope
-from bot.request.visibility import SeenRoll
-from rules import Action, CoreRoll, HouseRules, Line, Pool, Refusal, Stakes, System, limits
-from rules.errors import Command
+from rules import (
+    Action,
+    CoreRoll,
+    HouseRules,
+    Line,
+    Pool,
+    Refusal,
+    Stakes,
+    System,
+    difficulty_against,
+)
 from rules.stakes import STANDARD
-from rules.syntax.lines import PoolContext, read_line, refuse_options_in
-from rules.syntax.options import ALREADY_SECRET
-from rules.text import checked_note, tidy
-from storage.queries import conditions, ledgers, rolls
+from storage.queries import ledgers, rolls
 from storage.queries.ledgers import Cause, Entry
 from storage.records import ROLL_TYPES, UNSAVED, Authors, Balances, Character, Roll, StoredCoreRoll
 
-_SHARED = frozenset({"intent", "character", "secret", "times"})
-OPTIONS = {
-    System.ROLL: _SHARED | {"difficulty", "willpower", "against"},
-    System.ACTION: _SHARED | {"risk", "consequence", "price"},
-}
-"""What each command has besides its pool, so that a refusal names only what exists."""
-
-
-@dataclass(frozen=True)
-class Request:
-    """A roll as it was asked for."""
-
-    system: System
-    pool: str
-    stakes: Stakes = field(default_factory=Stakes)
-    intent: str | None = None
-    price: str | None = None
-    character: str | None = None
-    willpower: bool = False
-    secret: bool = False
-    against: Which | None = None
-    times: int = 1
-    options: frozenset[str] = frozenset()
-
-    def line(self, context: PoolContext) -> Line:
-        """The pool together with the other options, checked."""
-        options = self.options | {ALREADY_SECRET} if self.secret else self.options
-        try:
-            line = read_line(self.pool, replace(context, options=options))
-        except Refusal as refusal:
-            # A whole command as an example must not lose the secrecy that was asked for.
-            if not self.secret:
-                raise
-            examples = (
-                e.with_option("secret", True) if isinstance(e, Command) and not e.edits_sheet else e
-                for e in refusal.offers
-            )
-            raise Refusal(refusal.message, *examples) from None
-        for text in filter(None, (self.intent, self.price)):
-            refuse_options_in(text, options)
-        return line.with_options(self.system, self.stakes, self.intent)
+TEAMWORK = "help"
+"""The reason beside the dice that helpers add."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +47,7 @@ class Plan:
     call_id: int | None = None
     called_pool: Pool | None = None
     authors: Authors = field(default_factory=Authors)
+    soaks: Exchange | None = None
 
 
 @dataclass(frozen=True)
@@ -89,65 +55,6 @@ class Rolled:
     views: Sequence[RollView]
     """The rolls on one card."""
     arrival: Arrival | None = None
-
-
-def pool_context(scope: Scope, system: System, character: Character | None) -> PoolContext:
-    """What a pool means for this character here: their sheet, under their Conditions."""
-    if character is None:
-        return PoolContext(system)
-    held = conditions.of(scope.tx, character.id, scope.game_id)
-    return PoolContext(system, character.sheet, tuple(each.condition for each in held))
-
-
-@writes
-def roll_pool(scope: Scope, request: Request) -> Rolled:
-    _check_times(request)
-    character = character_lookup.optional(scope, request.character, Reach.PLAYED)
-    # A bare number needs no sheet and no Conditions, and it is the commonest pool.
-    sheet_of = None if request.pool.isdecimal() else character
-    with character_lookup.examples_for(scope, character):
-        line = request.line(pool_context(scope, request.system, sheet_of))
-    plan = Plan(
-        request.system,
-        line,
-        character,
-        scope.rules,
-        checked_note(request.price, "A price"),
-        opposed_by(scope, request.against, line.stakes),
-        request.willpower,
-        request.secret,
-        tidy(request.pool),
-    )
-    return carry_out(scope, plan, request.times)
-
-
-@reads
-def to_oppose(scope: Scope, message_id: int) -> list[SeenRoll]:
-    """The rolls on a message that the actor could oppose."""
-    found = roll_lookup.opposable(scope, roll_lookup.on_message(scope, message_id))
-    return list(map(visibility.on_its_card, found))
-
-
-def opposed_by(scope: Scope, against: Which | None, stated: Stakes) -> Opposed | None:
-    """The roll that the `against` option names."""
-    if against is None:
-        return None
-    if stated.difficulty:
-        raise Refusal(
-            "An opposed roll takes its difficulty from the other roll. Leave the difficulty out."
-        )
-    other = roll_lookup.only(roll_lookup.opposable(scope, roll_lookup.meant(scope, against)))
-    return views.opposed(scope, other.id)
-
-
-def _check_times(request: Request) -> None:
-    if not 1 <= request.times <= limits.TIMES:
-        raise Refusal(f"The times option runs from 2 to {limits.TIMES}.")
-    if request.times > 1 and request.willpower:
-        raise Refusal(
-            "Willpower is spent on one roll at a time, so it cannot go with the times option. "
-            "Roll without it, and push whichever roll you like afterwards."
-        )
 
 
 def carry_out(scope: Scope, plan: Plan, times: int = 1) -> Rolled:
@@ -165,7 +72,8 @@ def carry_out(scope: Scope, plan: Plan, times: int = 1) -> Rolled:
         made[0] = rolls.save(
             scope.tx, replace(first, batch_id=first.id, balances=made[-1].balances)
         )
-    return Rolled([views.of_roll(scope, each, character) for each in made], arrival)
+    verdicts.mark_earlier(scope, first)
+    return Rolled([views.of_roll(scope, each, character, is_new=True) for each in made], arrival)
 
 
 def _check_character(scope: Scope, plan: Plan) -> None:
@@ -187,10 +95,11 @@ def _dice(scope: Scope, plan: Plan) -> CoreRoll | Action:
     size = plan.line.pool.size
     if plan.system is System.ACTION:
         return rules.act(size, plan.rules, scope.dice)
-    if plan.opposed:
-        result = rules.oppose(size, plan.opposed.result, scope.dice)
-    else:
-        result = rules.roll(size, plan.line.stakes.difficulty or STANDARD, scope.dice)
+    result = rules.roll(size, plan.line.stakes.difficulty or STANDARD, scope.dice)
+    if plan.soaks:
+        result = replace(result, difficulty=plan.soaks.soak_difficulty)
+    elif plan.opposed:
+        result = replace(result, difficulty=difficulty_against(plan.opposed.result, plan.rules))
     return result.pushed(scope.dice) if plan.willpower else result
 
 
@@ -222,6 +131,7 @@ def _roll_once(scope: Scope, plan: Plan, batch_id: int | None) -> Roll:
         stand_in=stand_in,
         owner_id=character.user_id if character and stand_in else None,
         against_id=plan.opposed.roll.id if plan.opposed else None,
+        soak=plan.soaks is not None,
         batch_id=batch_id,
         line=plan.typed,
         called_pool=plan.called_pool,
@@ -254,6 +164,3 @@ def pay_for_push(
         return character
     entry = Entry(roll.game_id, scope.actor.stamp, -1, Cause.PUSH, roll_id=roll.id)
     return ledgers.move_willpower(scope.tx, character, entry)
-
-
-TEAMWORK = "help"

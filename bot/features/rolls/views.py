@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.features.closing.still_open import offers_price, offers_talent, why_no_push
+from bot.features.closing.still_open import (
+    offers_oppose,
+    offers_price,
+    offers_talent,
+    why_closed,
+    why_no_push,
+)
+from bot.features.tracks.play import Mark, marked_by
+from bot.features.verdicts import play as verdicts
+from bot.features.verdicts.play import Exchange
 from bot.request import visibility
 from bot.request.scope import ServerScope
 from bot.request.visibility import SeenRoll
@@ -29,11 +38,32 @@ class RollView:
     can_push: bool
     offers_talent: bool
     offers_price: bool
+    offers_oppose: bool
     shows_sheet: bool
     """Whether its pool's size and its Willpower may be told."""
     helpers: Sequence[Helper] = ()
     opposed: Opposed | None = None
     can_start_game: bool = False
+    entered: Exchange | None = None
+    """The exchange in which it is the answer or the soak."""
+    opened: Sequence[Exchange] = ()
+    """Those in which it is the first roll."""
+    price_marks: Sequence[Mark] = ()
+
+    @property
+    def exchanges(self) -> Sequence[Exchange]:
+        """Those that its card leads with."""
+        return [self.entered] if self.entered else self.opened
+
+    @property
+    def offers_soak(self) -> bool:
+        lost = self.entered
+        return bool(lost and lost.contest.to_soak and not lost.soak and not why_closed(self.roll))
+
+    @property
+    def offers_mark(self) -> bool:
+        lost, is_open = self.entered, self.roll.game_id and not why_closed(self.roll)
+        return bool(lost and lost.contest.gets_through and lost.marked is None and is_open)
 
     @property
     def card(self) -> CardRef:
@@ -47,8 +77,10 @@ def opposed(scope: ServerScope, roll_id: int | None) -> Opposed | None:
     return Opposed(visibility.on_its_card(roll), roll.result, link)
 
 
-def of_roll(scope: ServerScope, roll: Roll, character: Character | None = None) -> RollView:
-    """Whoever has the roll's character at hand saves a query by giving it."""
+def of_roll(
+    scope: ServerScope, roll: Roll, character: Character | None = None, *, is_new: bool = False
+) -> RollView:
+    """Giving the roll's character saves a query. So does saying that no one has seen it yet."""
     character = character or characters.get(scope.tx, roll.character_id)
     unbanked = roll.game_id is None and roll.points
     return RollView(
@@ -57,11 +89,15 @@ def of_roll(scope: ServerScope, roll: Roll, character: Character | None = None) 
         can_push=not why_no_push(roll, character, scope.now),
         offers_talent=offers_talent(roll),
         offers_price=character is not None and offers_price(roll),
+        offers_oppose=offers_oppose(roll),
         shows_sheet=not roll.npc,
         helpers=calls.helpers_of(scope.tx, roll.call_id) if roll.call_id else (),
         opposed=opposed(scope, roll.against_id),
         # Only channels where a game could be played are stored.
         can_start_game=bool(unbanked and places.channel(scope.tx, roll.stamp.channel_id)),
+        price_marks=marked_by(scope, roll.id) if roll.price_taken and not roll.marked else (),
+        entered=verdicts.entered_by(scope, roll),
+        opened=() if is_new else verdicts.opened_by(scope, roll),
     )
 
 

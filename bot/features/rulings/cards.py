@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.features.calls import forms
-from bot.features.rolls.cards import tone_of, which_roll
+from bot.features.rolls.cards import which_roll
+from bot.features.rolls.lines import tone_of
 from bot.features.rulings.play import Ruled
+from bot.features.tracks.cards import changed
+from bot.features.verdicts.cards import told
 from bot.request.visibility import SeenRoll
 from bot.ui import phrases
-from bot.ui.markup import dotted, escape, heading
+from bot.ui.markup import dotted, escape, heading, listed, shortened
 from bot.ui.model import Button, Card, Field, Footnote, Form, Line, Reply, Style, Tone
 from bot.ui.presses import Press
 from rules import Stakes, System, limits
@@ -16,13 +19,23 @@ from rules.house.defaults import HIGHEST_DIFFICULTY
 from rules.text import counted
 from storage.queries.message_links import CardKind, CardRef
 
+WHOLE_CARD = "all"
 
-def _announced(ruled: Ruled, card: Card) -> Reply:
-    roll = ruled.after
-    if not ruled.private:
-        return Reply([card], depends_on=CardRef(roll.server_id, CardKind.ROLL, roll.card_id))
+
+def _announced(found: Sequence[Ruled], card: Card) -> Reply:
+    roll, marks = found[0].after, changed([mark for ruled in found for mark in ruled.marks])
+    if not found[0].private:
+        return Reply(
+            [card, *marks], depends_on=CardRef(roll.server_id, CardKind.ROLL, roll.card_id)
+        )
     untold = "This roll is secret, so its own card stays as it was, and only you are told of this."
-    return Reply([replace(card, lines=[*card.lines, Footnote(untold)], private=True)])
+    return Reply([replace(card, lines=[*card.lines, Footnote(untold)], private=True), *marks])
+
+
+def _named(found: Sequence[Ruled], one: str, several: str) -> str:
+    """`Roll #1 is`, or `Rolls #1 and #2 are`."""
+    tags = listed([ruled.after.tag for ruled in found])
+    return f"Rolls {tags} {several}" if len(found) > 1 else f"Roll {tags} {one}"
 
 
 def _balances(ruled: Ruled) -> Iterator[Line]:
@@ -44,30 +57,37 @@ def _balances(ruled: Ruled) -> Iterator[Line]:
         yield f"{counted(ones, 'complication')} {'closed' if roll.voided else 'open again'}."
 
 
-def voided(ruled: Ruled) -> Reply:
-    roll = ruled.after
-    lines = [
-        phrases.headline(roll),
-        heading(f"Roll {roll.tag} is void"),
-        f"It was: {phrases.graded(roll)}",
-        f"Reason: {escape(ruled.text)}" if ruled.text else None,
-        *_balances(ruled),
+def voided(found: Sequence[Ruled]) -> Reply:
+    first = found[0]
+    lines: list[Line] = [
+        phrases.headline(first.after),
+        heading(f"{_named(found, 'is', 'are')} void"),
     ]
-    undo = Button("Undo", Press.UNDO.id(roll.id, ruled.id), Style.QUIET)
-    return _announced(ruled, Card(lines, Tone.MUTED, [undo]))
+    for ruled in found:
+        which = ruled.after.tag if len(found) > 1 else "It"
+        lines += [f"{escape(which)} was: {phrases.graded(ruled.after)}", *_balances(ruled)]
+    lines.append(f"Reason: {escape(first.text)}" if first.text else None)
+    undo = Button("Undo", Press.UNDO.id(first.after.id, first.id, found[-1].id), Style.QUIET)
+    return _announced(found, Card(lines, Tone.MUTED, [undo]))
 
 
-def restored(ruled: Ruled) -> Reply:
-    roll = ruled.after
-    lines = [
-        phrases.headline(roll),
-        heading(f"Roll {roll.tag} stands again"),
-        phrases.graded(roll),
-        *_balances(ruled),
-    ]
-    undone = Card([f"Roll {roll.tag} was voided here, and that has been undone."], Tone.MUTED)
-    reply = _announced(ruled, Card(lines, tone_of(roll)))
-    return replace(reply, update=replace(undone, private=ruled.private))
+def restored(found: Sequence[Ruled]) -> Reply:
+    first = found[0]
+    title = heading(f"{_named(found, 'stands', 'stand')} again")
+    lines: list[Line] = [phrases.headline(first.after), title]
+    for ruled in found:
+        lines += [*_verdicts(ruled), phrases.graded(ruled.after), *_balances(ruled)]
+    said = f"{_named(found, 'was', 'were')} voided here, and that has been undone."
+    reply = _announced(found, Card(lines, _tone(first) if len(found) == 1 else Tone.NEUTRAL))
+    return replace(reply, update=Card([said], Tone.MUTED, private=first.private))
+
+
+def _verdicts(ruled: Ruled) -> list[str]:
+    return shortened(list(map(told, ruled.exchanges)), 300)
+
+
+def _tone(ruled: Ruled) -> Tone:
+    return Tone.NEUTRAL if ruled.exchanges else tone_of(ruled.after)
 
 
 def amended(ruled: Ruled) -> Reply:
@@ -80,9 +100,10 @@ def amended(ruled: Ruled) -> Reply:
         heading(f"Roll {after.tag} is amended"),
         f"Now: **{state(after)}**",
         f"Was: {state(before)}",
-        f"It no longer opposes roll #{before.against_id}." if before.against_id else None,
+        "It is no longer a part of a contest." if before.against_id else None,
+        *_verdicts(ruled),
     ]
-    return _announced(ruled, Card(lines, tone_of(after)))
+    return _announced([ruled], Card(lines, _tone(ruled)))
 
 
 def complication_card(ruled: Ruled) -> Card:
@@ -98,10 +119,11 @@ def _title(verb: str, found: Sequence[SeenRoll]) -> str:
     return f"{verb} a roll" if found[0].batch_id else f"{verb} roll {found[0].tag}"
 
 
-def void_form(found: Sequence[SeenRoll]) -> Form:
-    reason = Field("reason", "Reason", required=False, max_length=limits.NOTE)
-    fields = [*which_roll(found), reason]
-    return Form(_title("Void", found), Press.VOID_FORM.id(found[0].id), fields)
+def void_form(found: Sequence[SeenRoll], typed: str | None = None) -> Form:
+    whole = {WHOLE_CARD: f"All {len(found)} of them"} if len(found) > 1 else {}
+    which = [replace(field, choices={**whole, **field.choices}) for field in which_roll(found)]
+    reason = Field("reason", "Reason", value=typed, required=False, max_length=limits.NOTE)
+    return Form(_title("Void", found), Press.VOID_FORM.id(found[0].id), [*which, reason])
 
 
 def amend_form(found: Sequence[SeenRoll]) -> Form:

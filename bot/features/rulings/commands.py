@@ -7,6 +7,7 @@ from bot.features import options
 from bot.features.history.commands import complication_group
 from bot.features.options import ConsequenceOption, RiskOption, hints
 from bot.features.rulings import cards, play
+from bot.features.rulings.play import Ruled, WhichToVoid
 from bot.gateway import routing
 from bot.gateway.wiring import SERVERS, command, message_menu
 from bot.request.context import Context
@@ -14,6 +15,7 @@ from bot.ui.model import Answer
 from bot.ui.presses import Press
 from rules import Stakes
 from rules.house.defaults import HIGHEST_DIFFICULTY
+from rules.text import tidy
 
 group = Group(name="fix", description="Storyteller: correct a roll", **SERVERS)
 
@@ -25,7 +27,13 @@ _Difficulty = Range[int, 1, HIGHEST_DIFFICULTY]
 @describe(**hints("roll", "reason"))
 @autocomplete(roll=_rolls)
 async def void(context: Context, roll: str | None = None, reason: str | None = None) -> Answer:
-    return cards.voided(await play.void(context, roll, reason))
+    return _voided(await play.void(context, roll, reason), reason)
+
+
+def _voided(result: list[Ruled] | WhichToVoid, reason: str | None) -> Answer:
+    if isinstance(result, WhichToVoid):
+        return cards.void_form(result.rolls, reason and tidy(reason))
+    return cards.voided(result)
 
 
 @command(group, "Storyteller: change a roll's stakes, and read the same dice again")
@@ -53,9 +61,9 @@ async def open_amend(context: Context, message: discord.Message) -> Answer:
 
 @routing.on(Press.VOID_FORM)
 async def voided(context: Context, roll_id: int, reason: str = "", roll: str = "") -> Answer:
-    return cards.voided(
-        await play.void(context, routing.whole_number(roll, "The roll") or roll_id, reason)
-    )
+    whole_card = roll == cards.WHOLE_CARD
+    which = roll_id if whole_card else routing.whole_number(roll, "The roll") or roll_id
+    return _voided(await play.void(context, which, reason, whole_card=whole_card), reason)
 
 
 @routing.on(Press.AMEND_FORM)
@@ -74,8 +82,8 @@ async def amended(
 
 
 @routing.on(Press.UNDO)
-async def undo(context: Context, roll_id: int, void_id: int) -> Answer:
-    return cards.restored(await play.undo_void(context, roll_id, void_id))
+async def undo(context: Context, roll_id: int, void_id: int, last_void_id: int = 0) -> Answer:
+    return cards.restored(await play.undo_void(context, roll_id, void_id, last_void_id))
 
 
 @command(complication_group, "Storyteller: bring in a complication", name="use")

@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 
 from bot.features.calls import answering
 from bot.features.conditions.play import check_room
+from bot.features.tracks.play import TrackChange
+from bot.features.verdicts import play as verdicts
+from bot.features.verdicts.play import Exchange
 from bot.request import rights, roll_lookup, visibility
 from bot.request.context import reads, writes
 from bot.request.roll_lookup import Which
@@ -13,10 +16,9 @@ from bot.request.visibility import SeenRoll
 from rules import Condition, CoreRoll, Refusal, Stakes, System
 from rules.errors import Command
 from rules.text import checked_note, key
-from storage.queries import calls, characters, conditions, events, ledgers, rolls, rulings, scenes
+from storage.queries import characters, conditions, events, ledgers, rolls, rulings, scenes
 from storage.queries.events import Event, EventKind
 from storage.queries.ledgers import Cause, Entry
-from storage.queries.message_links import CardKind
 from storage.queries.roll_search import Search
 from storage.queries.rulings import Ruling, RulingKind
 from storage.records import Character, Closed, Game, Roll
@@ -38,25 +40,61 @@ class Ruled:
     """The price that went with the roll, or came back with it. An NPC's is left out."""
     condition_stays: bool = False
     """Whether the character has one of that name now, if only from before the roll."""
+    marks: Sequence[TrackChange] = ()
+    exchanges: Sequence[Exchange] = ()
+    """The roll's contests, as they stand now."""
+
+
+@dataclass(frozen=True)
+class WhichToVoid:
+    """Nothing was voided, because the card holds several rolls."""
+
+    rolls: Sequence[SeenRoll]
 
 
 @writes
-def void(scope: Scope, which: Which | None, reason: str | None) -> Ruled:
-    reason = checked_note(reason, "A reason")
-    roll = _target(scope, which)
-    refund = ledgers.paid_for(scope.tx, roll.id)
+def void(
+    scope: Scope, which: Which | None, reason: str | None, *, whole_card: bool = False
+) -> list[Ruled] | WhichToVoid:
+    reason, found = checked_note(reason, "A reason"), _meant(scope, which)
+    if whole_card:
+        found = _unvoided(rolls.on_card_with(scope.tx, found[0]))
+    elif len(found) > 1:
+        return WhichToVoid(list(map(visibility.on_its_card, _unvoided(found))))
+    return [_void(scope, roll, reason) for roll in _unvoided(found)]
+
+
+def _void(scope: Scope, roll: Roll, reason: str | None) -> Ruled:
+    payer = characters.get(scope.tx, roll.character_id)
+    refund = ledgers.still_paid_for(scope.tx, payer, roll.id) if payer else 0
     voided = replace(roll, voided=True, open_complications=0)
     ruled = _record(scope, roll, voided, RulingKind.VOID, reason)
-    return _settle(scope, ruled, Cause.VOID, -ledgers.banked_for(scope.tx, roll.id), refund)
+    return _settle(scope, voided, ruled, Cause.VOID, -ledgers.banked_for(scope.tx, roll.id), refund)
 
 
 @writes
-def undo_void(scope: Scope, roll_id: int, void_id: int) -> Ruled:
-    """Bring a voided roll back, with all that the void took."""
-    tx, [roll] = scope.tx, _checked(scope, roll_lookup.meant(scope, roll_id))
-    past = rulings.on_roll(tx, roll.id)
-    if not roll.voided or void_id != max(r.id for r in past if r.kind is RulingKind.VOID):
+def undo_void(scope: Scope, roll_id: int, void_id: int, last_void_id: int = 0) -> list[Ruled]:
+    """Bring back the rolls on a card that these rulings voided, with all that they took."""
+    [first] = _checked(scope, roll_lookup.meant(scope, roll_id))
+    undone = []
+    for roll in rolls.on_card_with(scope.tx, first):
+        latest = rulings.last_void(scope.tx, roll.id) if roll.voided else None
+        if latest and void_id <= latest.id <= (last_void_id or void_id):
+            undone.append(_undo_void(scope, roll))
+    if not undone:
         raise Refusal("That void has been undone already.")
+    return undone
+
+
+def _undo_void(scope: Scope, roll: Roll) -> Ruled:
+    tx = scope.tx
+    answer = rolls.get(tx, roll.against_id) if roll.soak else None
+    if (
+        answer
+        and (now := verdicts.entered_by(scope, answer))
+        and (now.soak or (roll.marked and now.marked))
+    ):
+        raise Refusal("This void can no longer be undone, because that lead was settled again.")
     if roll.call_id and answering.has_answered(rolls.answers_to(tx, roll.call_id), roll):
         raise Refusal("This void can no longer be undone, because its call was answered again.")
     character = characters.get(tx, roll.character_id)
@@ -68,26 +106,26 @@ def undo_void(scope: Scope, roll_id: int, void_id: int) -> Ruled:
         )
     if character and owed and roll.closed is not None and character.game_id != roll.game_id:
         raise Refusal(f"This void can no longer be undone, because {character.name} has left.")
-    used = sum(ruling.kind is RulingKind.COMPLICATION for ruling in past)
-    reopened = roll.complications - used if roll.closed in (None, Closed.MOVED) else 0
+    scene = scenes.start_of_current(tx, roll.game_id or 0, roll.stamp.channel_id)
+    is_open = roll.closed in (None, Closed.MOVED) and roll.id > scene.roll
+    reopened = rulings.unused_complications(tx, roll) if is_open else 0
     restored = replace(roll, voided=False, open_complications=reopened)
     ruled = _record(scope, roll, restored, RulingKind.UNDO, None)
-    ruled = _settle(scope, ruled, Cause.UNDO, roll.points, -owed)
+    ruled = _settle(scope, restored, ruled, Cause.UNDO, roll.points, -owed)
     if character:
         check_room(character, len(conditions.of(tx, character.id, roll.game_id)))
     return ruled
 
 
-def _settle(scope: Scope, ruled: Ruled, cause: Cause, points: int, willpower: int) -> Ruled:
+def _settle(
+    scope: Scope, roll: Roll, ruled: Ruled, cause: Cause, points: int, willpower: int
+) -> Ruled:
     """Move what hangs on a roll that has just been voided or restored."""
-    tx, roll = scope.tx, ruled.after
+    tx = scope.tx
     entry = Entry(roll.game_id, scope.actor.stamp, 0, cause, ruled.text, roll.id)
     game, before = scope.game_by_id(roll.game_id), characters.get(tx, roll.character_id)
     move = ledgers.refund_willpower if roll.voided else ledgers.move_willpower
     payer = before and move(tx, before, replace(entry, amount=willpower))
-    for opponent in rolls.against(tx, roll.id):
-        scope.mark_roll(opponent)
-    scope.mark(CardKind.CALL, *calls.against(tx, roll.id))
     price = conditions.set_voided(tx, roll.id, voided=roll.voided)
     stays = False
     if price and payer:
@@ -101,6 +139,7 @@ def _settle(scope: Scope, ruled: Ruled, cause: Cause, points: int, willpower: in
         willpower=payer.willpower - before.willpower if payer and before else 0,
         condition=None if roll.npc else price,
         condition_stays=stays,
+        marks=verdicts.follow_void(scope, roll),
     )
 
 
@@ -115,7 +154,7 @@ def amend(scope: Scope, which: Which | None, stated: Stakes) -> Ruled:
         raise Refusal(f"A roll made with /{roll.system} has only {has}. Change that instead.")
     if isinstance(roll.result, CoreRoll) and stated.difficulty:
         result = replace(roll.result, difficulty=stated.difficulty)
-        amended = replace(roll, result=result, against_id=None)
+        amended = replace(roll, result=result, against_id=None, soak=False, marked=None)
         change = f"from {roll.difficulty} to {stated.difficulty}"
     else:
         old = roll.stakes
@@ -151,20 +190,26 @@ def _record(scope: Scope, before: Roll, after: Roll, kind: RulingKind, text: str
     rolls.save(scope.tx, after)
     if kind is not RulingKind.COMPLICATION:  # a card counts its 1s, used or not
         scope.mark_roll(after)
+        verdicts.mark_earlier(scope, before)
+        verdicts.follow(scope, after)
     return Ruled(
         rulings.add(scope.tx, Ruling(before.id, scope.actor.stamp, kind, text)),
         visibility.roll_as_seen(scope, before, private=before.secret),
         visibility.roll_as_seen(scope, after, private=before.secret),
         before.secret,
         text,
+        exchanges=verdicts.led_with(scope, after),
     )
 
 
-def _target(scope: Scope, which: Which | None, *, with_complications: bool = False) -> Roll:
+def _meant(scope: Scope, which: Which | None, *, with_complications: bool = False) -> list[Roll]:
     if which is None:
-        found = _latest_in_scene(scope, with_complications)
-    else:
-        found = _checked(scope, roll_lookup.to_rule_on(scope, which))
+        return _latest_in_scene(scope, with_complications)
+    return _checked(scope, roll_lookup.to_rule_on(scope, which))
+
+
+def _target(scope: Scope, which: Which | None, *, with_complications: bool = False) -> Roll:
+    found = _meant(scope, which, with_complications=with_complications)
     if with_complications:
         found = [roll for roll in found if roll.open_complications] or found[:1]
     _unvoided(found)

@@ -22,7 +22,7 @@ from bot.features.games.coverage import Where
 from bot.features.games.play import change_rule, start
 from bot.features.overview.play import overview_here
 from bot.features.pushes.play import push
-from bot.features.rolls.play import Request, roll_pool
+from bot.features.rolls.requests import Request, roll_pool
 from bot.features.rulings.play import amend, undo_void, void
 from bot.features.scenes.play import end
 from bot.features.sheets import drafts

@@ -10,7 +10,7 @@ from bot.features.characters.play import delete, rename
 from bot.features.games.coverage import Where
 from bot.features.games.play import change_rule, start
 from bot.features.privacy.play import forget
-from bot.features.rolls.play import Request, roll_pool
+from bot.features.rolls.requests import Request, roll_pool
 from bot.features.scenes.play import end
 from bot.features.sheets import drafts
 from bot.gateway.delivery import Effects

@@ -10,7 +10,7 @@ from bot.features.games.play import add_storyteller, remove_storyteller, start
 from bot.features.offers.play import accept, give, withdraw
 from bot.features.overview.play import overview_here
 from bot.features.pushes.play import push
-from bot.features.rolls.play import Request, roll_pool
+from bot.features.rolls.requests import Request, roll_pool
 from bot.features.rulings.play import undo_void, void
 from bot.features.sheets import drafts
 from bot.features.willpower.play import show, spend

@@ -1,0 +1,74 @@
+"""Marking what gets through on a track."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.features.closing.still_open import why_closed
+from bot.features.rolls import views
+from bot.features.rolls.views import RollView
+from bot.features.tracks import play as tracks
+from bot.features.tracks.play import TrackChange
+from bot.request import rights, roll_lookup
+from bot.request.context import reads, writes
+from bot.request.scope import Scope
+from rules import Refusal
+from storage.queries import characters, rolls
+from storage.queries.tracks import Track
+from storage.records import Roll
+
+
+@dataclass(frozen=True)
+class Unmarked:
+    views: Sequence[RollView]
+    """The rolls on a card that have something to mark."""
+    tracks: Sequence[Track]
+
+
+@reads
+def unmarked(scope: Scope, card_id: int, roll_id: int) -> Unmarked:
+    """Without `roll_id`, any roll on the card is meant."""
+    roll = _own_loss(scope, roll_id or card_id)
+    on_card = [views.of_roll(scope, roll)] if roll_id else views.of_card(scope, roll)
+    if not (found := [view for view in on_card if view.offers_mark]):
+        raise _too_late(on_card[0])
+    character = characters.get(scope.tx, roll.character_id)
+    if character is None and not rights.runs(scope, roll.game_id):
+        raise Refusal(
+            "This roll has no character, so a Storyteller marks it, on the game's tracks."
+        )
+    return Unmarked(found, tracks.markable(scope, character, roll.game_id))
+
+
+@writes
+def mark(scope: Scope, roll_id: int, name: str, amount: int, size: int | None) -> TrackChange:
+    view = views.of_roll(scope, _own_loss(scope, roll_id))
+    if not (view.entered and view.offers_mark):
+        raise _too_late(view)
+    if not name.strip():
+        raise Refusal("Choose a track, or name a new one, such as Wounds.")
+    # The soak, if there is one, so that its void takes the mark back too.
+    last = _own_loss(scope, (view.entered.soak or view.entered.answer).id)
+    character = characters.get(scope.tx, last.character_id)
+    change = tracks.mark_for(scope, last, character, name, amount, size=size)
+    last = rolls.save(scope.tx, replace(last, marked=view.entered.contest.gets_through))
+    scope.mark_roll(last)
+    if last.soak:
+        scope.mark_roll(view.entered.answer)
+    return change
+
+
+def _own_loss(scope: Scope, roll_id: int) -> Roll:
+    roll = roll_lookup.by_id(scope, roll_id)
+    if roll is None:
+        raise Refusal("That roll is no longer stored, so there is nothing to mark.")
+    answer = rolls.get(scope.tx, roll.against_id) if roll.soak else None
+    rights.check_may_pay_for(scope, answer or roll, "mark this")
+    return roll
+
+
+def _too_late(view: RollView) -> Refusal:
+    if why := why_closed(view.roll):
+        return Refusal(f"This can no longer be marked. {why}")
+    if view.entered and view.entered.marked:
+        return Refusal("This has been marked already. /track mark changes a track.")
+    return Refusal("Nothing gets through any more, so there is nothing to mark.")

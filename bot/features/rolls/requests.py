@@ -1,0 +1,216 @@
+"""A roll as it was typed: reading it, and finding the call or the roll that it answers."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field, replace
+
+from bot.features.rolls import views
+from bot.features.rolls.play import TEAMWORK, Plan, Rolled, carry_out
+from bot.features.rolls.views import Opposed
+from bot.request import character_lookup, rights, roll_lookup
+from bot.request.character_lookup import Reach
+from bot.request.context import writes
+from bot.request.roll_lookup import Which
+from bot.request.scope import Scope
+from rules import Consequence, Line, Pool, Refusal, Risk, Stakes, System, Term, limits
+from rules.errors import Command
+from rules.house.defaults import DICE_PER_HELPER
+from rules.syntax.lines import PoolContext, read_line, refuse_options_in
+from rules.syntax.options import ALREADY_SECRET
+from rules.text import checked_note, key, tidy
+from storage.queries import calls, conditions, held_rolls
+from storage.queries.held_rolls import HeldRoll
+from storage.queries.message_links import CardKind
+from storage.records import Authors, Call, Character
+
+_SHARED = frozenset({"intent", "character", "secret", "times", "price"})
+OPTIONS = {
+    System.ROLL: _SHARED | {"difficulty", "willpower", "against"},
+    System.ACTION: _SHARED | {"risk", "consequence"},
+}
+"""What each command has besides its pool, so that a refusal names only what exists."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """A roll as it was asked for."""
+
+    system: System
+    pool: str
+    stakes: Stakes = field(default_factory=Stakes)
+    intent: str | None = None
+    price: str | None = None
+    character: str | int | None = None
+    """A name, or the id that a form holds."""
+    willpower: bool = False
+    secret: bool = False
+    against: Which | None = None
+    times: int = 1
+    options: frozenset[str] = frozenset()
+
+    def line(self, context: PoolContext) -> Line:
+        """The pool together with the other options, checked."""
+        options = self.options | {ALREADY_SECRET} if self.secret else self.options
+        try:
+            line = read_line(self.pool, replace(context, options=options))
+        except Refusal as refusal:
+            # A whole command as an example must not lose the secrecy that was asked for.
+            if not self.secret:
+                raise
+            examples = (
+                e.with_option("secret", True) if isinstance(e, Command) and not e.edits_sheet else e
+                for e in refusal.offers
+            )
+            raise Refusal(refusal.message, *examples) from None
+        for text in filter(None, (self.intent, self.price)):
+            refuse_options_in(text, options)
+        return line.with_options(self.system, self.stakes, self.intent)
+
+
+@dataclass(frozen=True)
+class AgainstItself:
+    """Nothing was rolled, because a character would oppose its own roll."""
+
+    held_id: int
+    opposed: Opposed
+
+
+def pool_context(scope: Scope, system: System, character: Character | None) -> PoolContext:
+    """What a pool means for this character here: their sheet, under their Conditions."""
+    if character is None:
+        return PoolContext(system)
+    held = conditions.of(scope.tx, character.id, scope.game_id)
+    return PoolContext(system, character.sheet, tuple(each.condition for each in held))
+
+
+@writes
+def roll_pool(scope: Scope, request: Request) -> Rolled | AgainstItself:
+    return roll_or_ask(scope, request, plan_for(scope, request))
+
+
+def roll_or_ask(scope: Scope, request: Request, plan: Plan) -> Rolled | AgainstItself:
+    if plan.character and plan.opposed and plan.opposed.roll.character_id == plan.character.id:
+        # By their ids, so that it means the same whenever the answer comes.
+        exact = replace(request, character=plan.character.id, against=plan.opposed.roll.id)
+        return AgainstItself(hold(scope, exact), plan.opposed)
+    return carry_out(scope, plan, request.times)
+
+
+@writes
+def roll_held(scope: Scope, held_id: int) -> Rolled:
+    request = take_held(scope, held_id)
+    return carry_out(scope, plan_for(scope, request), request.times)
+
+
+def hold(scope: Scope, request: Request) -> int:
+    """Keep a request while its player is asked something. Returns an id for `take_held`."""
+    stored = asdict(request) | {"options": sorted(request.options)}
+    return held_rolls.hold(scope.tx, HeldRoll(scope.actor.stamp, stored))
+
+
+def take_held(scope: Scope, held_id: int) -> Request:
+    """It can be taken once."""
+    held, actor = held_rolls.get(scope.tx, held_id), scope.actor
+    if not held or (held.stamp.user_id, held.stamp.channel_id) != (actor.user_id, actor.channel_id):
+        raise Refusal("That roll has been made already, or a later one has taken its place.")
+    held_rolls.remove(scope.tx, held_id)
+    stored = Request(**held.request)
+    difficulty, risk, consequence = held.request["stakes"].values()
+    stakes = Stakes(difficulty, risk and Risk(risk), consequence and Consequence(consequence))
+    system, options = System(stored.system), frozenset(stored.options)
+    return replace(stored, system=system, stakes=stakes, options=options)
+
+
+def plan_for(scope: Scope, request: Request) -> Plan:
+    _check_times(request)
+    character = character_lookup.optional(scope, request.character, Reach.PLAYED)
+    line = line_for(scope, request, character)
+    opposed = opposed_by(scope, request.against, line.stakes)
+    plan = Plan(
+        request.system,
+        line,
+        character,
+        scope.rules,
+        checked_note(request.price, "A price"),
+        opposed,
+        request.willpower,
+        request.secret or bool(opposed and opposed.roll.secret),
+        tidy(request.pool),
+    )
+    called = _call_answered_by(scope, plan) if request.times == 1 else None
+    return as_answer(scope, plan, called) if called else plan
+
+
+def line_for(scope: Scope, request: Request, character: Character | None) -> Line:
+    # A bare number needs no sheet and no Conditions, and it is the commonest pool.
+    sheet_of = None if request.pool.isdecimal() else character
+    with character_lookup.examples_for(scope, character):
+        return request.line(pool_context(scope, request.system, sheet_of))
+
+
+def opposed_by(scope: Scope, against: Which | None, stated: Stakes) -> Opposed | None:
+    """The roll that the `against` option names."""
+    if against is None:
+        return None
+    if stated.difficulty:
+        raise Refusal(
+            "An opposed roll takes its difficulty from the other roll. Leave the difficulty out."
+        )
+    other = roll_lookup.only(roll_lookup.opposable(scope, roll_lookup.meant(scope, against)))
+    return views.opposed(scope, other.id)
+
+
+def _check_times(request: Request) -> None:
+    if not 1 <= request.times <= limits.TIMES:
+        raise Refusal(f"The times option runs from 2 to {limits.TIMES}.")
+    if request.times > 1 and request.willpower:
+        raise Refusal(
+            "Willpower is spent on one roll at a time, so it cannot go with the times option. "
+            "Roll without it, and push whichever roll you like afterwards."
+        )
+
+
+def _call_answered_by(scope: Scope, plan: Plan) -> Call | None:
+    """The open call that waits on this player for this pool. Otherwise they would get two tries."""
+    actor, character = scope.actor, plan.character
+    kept_apart = plan.secret or plan.price or plan.line.stakes != Stakes()
+    if scope.game is None or kept_apart or (character and character.user_id != actor.user_id):
+        return None
+    for call in calls.open_to(scope.tx, scope.game.id, actor.channel_id, actor.user_id):
+        if (
+            call.system is plan.system
+            and call.pool
+            and not call.awaits_stakes
+            and (call.player_id or character or not rights.makes_rulings(scope))
+            and (plan.opposed is None or plan.opposed.roll.id == call.against_id)
+            and _parts(call.pool) == _parts(plan.line.pool)
+        ):
+            return call
+    return None
+
+
+def _parts(pool: Pool) -> Counter[tuple[int, str | int | None]]:
+    """Its traits and numbers, in any order and whatever their reasons."""
+    own = (term for term in pool.terms if not term.condition)
+    return Counter((term.sign, key(term.name) if term.name else term.dice) for term in own)
+
+
+def as_answer(scope: Scope, plan: Plan, call: Call) -> Plan:
+    """The plan at a call's stakes, with its helpers' dice."""
+    pool, intent, by = plan.line.pool, plan.line.intent or call.intent, call.authors
+    if helpers := calls.helpers_of(scope.tx, call.id):
+        pool = Pool((*pool.terms, Term(len(helpers) * DICE_PER_HELPER, reason=TEAMWORK)))
+    scope.mark(CardKind.CALL, call.id)
+    return replace(
+        plan,
+        line=Line(pool, call.stakes, intent),
+        rules=call.rules,
+        price=call.price,
+        opposed=opposed_by(scope, call.against_id, call.stakes),
+        secret=call.secret,
+        call_id=call.id,
+        authors=Authors(
+            by.pool if call.pool and not plan.typed else None,
+            by.intent if call.intent and intent == call.intent else None,
+            by.price if call.price else None,
+        ),
+    )

@@ -1,0 +1,1 @@
+"""Who has won a contest, as every card and list tells it."""
