@@ -141,7 +141,7 @@ class Redrawer:
             self._stored.note_drawn(card, mark, shows)
 
     def _is_in_reach(self, target: Target, found: Current) -> bool:
-        """If not, only a press could show where its message is, and a press redraws it."""
+        """A secret card, or one whose link a crash has lost, can be edited only by a token."""
         is_linked = found.link.message_id and not found.card.private
         return bool(is_linked or self._tokens.get(target))
 
