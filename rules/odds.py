@@ -81,6 +81,17 @@ def _ways_to_succeed(dice: int) -> Mapping[int, int]:
     return ways
 
 
+def success_odds(dice: int) -> dict[int, Fraction]:
+    """The chance of each number of successes."""
+    return {n: Fraction(ways, _SIDES**dice) for n, ways in _ways_to_succeed(dice).items()}
+
+
+def chance_of_at_least(successes: int, dice: int) -> Fraction:
+    """The chance that so many dice give so many successes, or more."""
+    ways = sum(count for n, count in _ways_to_succeed(dice).items() if n >= successes)
+    return Fraction(ways, _SIDES**dice)
+
+
 def roll_odds(dice: int, difficulty: int = STANDARD) -> RollOdds:
     """The exact odds of a Core Roll with this many dice."""
     if not 0 <= dice <= limits.ODDS_DICE:
@@ -101,8 +112,8 @@ def push_odds(roll: CoreRoll) -> tuple[Outcome, Fraction] | None:
 def _push_odds_from(margin: int) -> tuple[Outcome, Fraction] | None:
     for outcome, least in LEAST_MARGIN.items():
         if (needed := least - margin) > 0:
-            ways = sum(n for gained, n in _ways_to_succeed(PUSH_DICE).items() if gained >= needed)
-            return (outcome, Fraction(ways, _SIDES**PUSH_DICE)) if ways else None
+            chance = chance_of_at_least(needed, PUSH_DICE)
+            return (outcome, chance) if chance else None
     return None
 
 

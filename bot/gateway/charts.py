@@ -49,18 +49,33 @@ def _draw(chart: Chart, _meter: Meter) -> File:
     with rc_context(style):  # type: ignore[arg-type]
         height = (2.6, 3.8, 4.8)[len(chart.panels) - 1]  # Discord shrinks what is tall
         figure = Figure(figsize=(4.6, height), dpi=170, layout="constrained")
-        for number, bars in enumerate(chart.panels, 1):
-            _panel(figure.add_subplot(len(chart.panels), 1, number), bars)
+        for at, colours in enumerate(series_colours(chart.panels)):
+            _panel(figure.add_subplot(len(chart.panels), 1, at + 1), chart.panels[at], colours)
         picture = File("chart.png", description=chart.alt_text[:1024])
         figure.savefig(picture.content, format="png")
     return picture
 
 
-def _panel(axes: "Axes", bars: Bars) -> None:
+def series_colours(panels: Sequence[Bars]) -> list[list[str]]:
+    """A series has one colour in every panel, and so does a band whose faces differ."""
+    names = [[name.lstrip("0123456789-") for name, _ in bars.series] for bars in panels]
+    beside = dict.fromkeys(n for bars in panels if not bars.stacked for n, _ in bars.series if n)
+    steps = {"": 2} | dict(zip(beside, (2, 4), strict=False))
+    for stack in sorted(names, key=len, reverse=True):
+        for at, name in enumerate(stack):
+            if name not in steps:
+                free = set(range(len(_STEPS))) - {steps.get(other) for other in stack}
+                wanted = at * (len(_STEPS) - 1) / (len(stack) - 1)
+                steps[name] = min((abs(step - wanted), step) for step in free)[1]
+    return [[_STEPS[steps[name]] for name in stack] for stack in names]
+
+
+def _panel(axes: "Axes", bars: Bars, colours: Sequence[str]) -> None:
     count, places = len(bars.series), range(len(bars.labels))
     floor = [0.0 for _ in places]
+    labelled = count * len(places) <= 10  # more figures than that would overlap
     for number, (name, values) in enumerate(bars.series):
-        colour = _STEPS[round(number * 4 / (count - 1)) if bars.stacked else 2 + 2 * number]
+        colour = colours[number]
         if bars.stacked:
             axes.bar(
                 places, values, 0.8, floor, label=_wrapped(name, 16), color=colour, edgecolor=_PAPER
@@ -69,10 +84,12 @@ def _panel(axes: "Axes", bars: Bars) -> None:
         else:
             width = 0.8 / count
             shifted = [place + (number - (count - 1) / 2) * width for place in places]
+            shifted = shifted[: len(values)]
             drawn = axes.bar(shifted, values, width, label=name or None, color=colour)
-            figures = [percent(Fraction(v) / 100) if bars.percent else f"{v:.0f}" for v in values]
+            figures = [percent(Fraction(v) / 100) if bars.percent else _figure(v) for v in values]
             crowded = count * len(places) > 8
-            axes.bar_label(drawn, figures, padding=2, fontsize=7.5 if crowded else 9.5)
+            if labelled:
+                axes.bar_label(drawn, figures, padding=2, fontsize=7.5 if crowded else 9.5)
     if bars.level:
         axes.axhline(bars.level[1], color=_INK, linestyle="--", linewidth=1, label=bars.level[0])
 
@@ -92,11 +109,18 @@ def _panel(axes: "Axes", bars: Bars) -> None:
             handlelength=1,
         )
     else:
-        axes.set_yticks([])
+        if labelled:
+            axes.set_yticks([])
+        elif bars.percent:
+            axes.set_yticks([0, 50, 100])
         tallest = 100 if bars.percent else max(max(values) for _, values in bars.series)
         axes.set_ylim(0, tallest * (1.7 if bars.level else 1.3))  # room for labels and a legend
         if count > 1 or bars.level:
             axes.legend(loc="upper left", ncols=2, frameon=False, fontsize=10, borderaxespad=0)
+
+
+def _figure(value: float) -> str:
+    return f"{value:.2f}".removesuffix(".00")
 
 
 def _label_places(axes: "Axes", labels: Sequence[str]) -> None:

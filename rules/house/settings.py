@@ -19,7 +19,7 @@ from rules.house.low_points import (
     parse_points,
     parse_points_by_face,
 )
-from rules.text import either, key, keyboard_forms, tidy, within
+from rules.text import either, key, keyboard_forms, near_miss, tidy, within
 
 RESET = "default"
 
@@ -41,7 +41,7 @@ class Setting:
     parse: Callable[[str], Any]
     examples: tuple[str, ...]
     changes_odds_of: tuple[str, ...] = ()
-    """The commands whose odds it changes, so that `what_if` can try it."""
+    """The odds that it changes (roll, contest or action), so that `what_if` can try it."""
     show: Callable[[Any], str] = _joined
     load: Callable[[Any], Any] = _tuples
     """From its value as JSON holds it."""
@@ -71,9 +71,22 @@ _ACTION = ("action",)
 SETTINGS = {
     setting.name: setting
     for setting in (
-        _number("pushes_per_roll", "How much Willpower one roll can take", 10, "2", "3"),
+        _number(
+            "pushes_per_roll",
+            "How much Willpower one roll can take",
+            10,
+            "2",
+            "3",
+            odds_of=("roll", "contest"),
+        ),
         _number("push_hours", "For how many hours a roll can be pushed", 720, "1", "72", "168"),
-        _word("ties", "Who wins a tied contest: answer, or first", "answer", "first"),
+        _word(
+            "ties",
+            "Who wins a tied contest: answer, or first",
+            "answer",
+            "first",
+            odds_of=("contest",),
+        ),
         Setting(
             "bands",
             "An action's outcomes by its highest die. Put a * after each one that costs the price",
@@ -124,6 +137,15 @@ def find_setting(name: str) -> Setting:
     return setting
 
 
+def _refuse_unknown_setting(text: str, *, surely: bool) -> None:
+    """Blame a misspelt name, and not the setting before it, into whose value it has run."""
+    for name in re.findall(r"[,;] ?([^\W\d][\w -]{0,40}?) ?(?:[:=]|(?= \d))", text):
+        if (close := near_miss(name, SETTINGS)) or surely:
+            hint = f"Did you mean {close}?" if close else f"Choose {either(SETTINGS)}."
+            example = f"{close}: {SETTINGS[close].examples[0]}" if close else "pool_cap: 8"
+            raise Refusal(f"There is no setting “{name}”. {hint}", example)
+
+
 @dataclass(frozen=True)
 class HouseRules:
     """A value for every setting. Start from `DEFAULT_RULES`, and use `changed`."""
@@ -149,6 +171,7 @@ class HouseRules:
     def changed_by(self, text: str) -> Self:
         """These rules with each change in a text such as `pool_cap: 8; low_up_to: 4`."""
         before, *parts = _SETTING_NAME.split(keyboard_forms(tidy(text)))
+        _refuse_unknown_setting(f";{before}", surely=True)
         if before.strip() or not parts:
             raise Refusal(
                 f"Write a setting and then its value. The settings are {', '.join(SETTINGS)}.",
@@ -156,9 +179,11 @@ class HouseRules:
             )
         rules = self
         for name, value in zip(parts[::2], parts[1::2], strict=True):
+            _refuse_unknown_setting(value, surely=False)  # it could pass for a band's name
             try:
                 rules = rules.changed(name, value.strip(" ,;"))
             except Refusal as refusal:
+                _refuse_unknown_setting(value, surely=True)
                 examples = (f"{name}: {example}" for example in refusal.examples)
                 raise Refusal(refusal.message, *examples) from None
         return rules

@@ -44,13 +44,13 @@ def refuse_damaged_export(text: str) -> None:
 
 
 def read_json(text: str, names: Names, *, long: bool) -> JsonSheet | None:
-    """None if the text is not JSON. Broken JSON is left to be read as text, unless it is `long`."""
+    """None if the text is not JSON. Broken JSON is left to be read as text, if it is small."""
     refuse_damaged_export(text)
     if not re.match(r'\s*(?:\{|\[\s*["{\[\]])', text):
         return None
     if len(text.encode(errors="replace")) > LARGEST_JSON:
         raise Refusal(f"That is too long. A sheet in JSON can be up to {LARGEST_JSON // 2**20} MB.")
-    if long:
+    if long or text.count("{") > 3:  # as text, its book-keeping would be read too
         _refuse_damaged(text, "sheet")
     try:
         document = json.loads(

@@ -3,6 +3,7 @@
 from bot.features.odds.play import action_table, roll_table
 from bot.features.odds.tables import action_rows, complication_rows, roll_rows
 from rules import DEFAULT_RULES, CoreRoll, push_odds
+from rules.contest_odds import first_wins
 from rules.odds import percent
 from tests.paths import ROOT
 
@@ -23,6 +24,20 @@ The columns are failure, then bare, comfortable and exceptional success. For a r
 read three rows further down."""
 
 
+CONTESTS = """\
+## Contests
+
+`/odds roll 6 against:#4` gives your chance to win if you answer that roll, under the game's `ties`.
+`against:5 dice` gives it against a pool, both if you answer and if you roll first. A bare number is
+a roll if there is one to oppose, and otherwise a pool. The other side's pushes are not counted."""
+
+
+def contests():
+    firsts = range(2, 11, 2)
+    rows = ([str(n), *(percent(1 - first_wins(f, n)) for f in firsts)] for n in range(1, 11))
+    return [["Answer's dice", *map(str, firsts)], *rows]
+
+
 def table(title, rows):
     rows = [[rows[0][0] or "Dice", *rows[0][1:]], *rows[1:]]
     header, *body = (f"| {' | '.join(row)} |" for row in rows)
@@ -39,6 +54,8 @@ def page():
         *(table(f"Difficulty {odds[0].difficulty}", roll_rows(odds)) for odds in by_difficulty),
         table("Complications", complication_rows(by_difficulty[0])),
         table("What a push adds", [["At least this many successes", "Chance"], *pushes]),
+        CONTESTS,
+        table("The answer's chance to win, by the first roller's dice", contests()),
         "## Core Resolution",
         f"The bands are `{DEFAULT_RULES.shown('bands')}`. Under strain, the one die gives the\n"
         f"Storyteller a point {percent(strained.any_points)}% of the time. "

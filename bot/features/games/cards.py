@@ -122,7 +122,10 @@ def house_rule(rules: HouseRules, setting: Setting) -> Card:
     return Card([*lines, Footnote(f"The value {RESET} resets it.")], private=True)
 
 
-def house_rule_changed(game: Game, setting: Setting) -> Card:
+def house_rule_changed(game: Game, changed: bool, setting: Setting) -> Card:
+    if not changed:
+        said = "That is the rule here already, so nothing changed."
+        return Card([said, setting_line(game.rules, setting.name)], None, private=True)
     kept = "Earlier rolls and calls keep the rules that they were made under."
     return Card(
         [

@@ -116,5 +116,5 @@ async def rules(context: Context, setting: str | None = None, value: str | None 
         _, house = await play.rules_here(context)
         return cards.house_rule(house, find_setting(setting))
     return cards.house_rule_changed(
-        await play.change_rule(context, setting, value), find_setting(setting)
+        *await play.change_rule(context, setting, value), find_setting(setting)
     )

@@ -172,10 +172,11 @@ def rules_here(scope: Scope) -> tuple[Game | None, HouseRules]:
 
 
 @writes
-def change_rule(scope: Scope, setting: str, value: str) -> Game:
+def change_rule(scope: Scope, setting: str, value: str) -> tuple[Game, bool]:
+    """Also returns whether the rule had another value before."""
     game = rights.game_run_here(scope)
     scope.game = games.set_rules(scope.tx, game, game.rules.changed(setting, value))
-    return scope.game
+    return scope.game, scope.game.rules != game.rules
 
 
 def in_charge_of(scope: Scope, *, ended_too: bool) -> dict[str, Game]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import zip_longest
 
-from bot.features.odds.play import Asked
+from bot.features.odds.play import Asked, Chances, ContestOdds
 from bot.ui import phrases
 from bot.ui.markup import aside, clip, dotted, escape, grid, heading
 from bot.ui.model import Bars, Card, Chart, Footnote, Line
-from rules import ActionOdds, HouseRules, Outcome, Quality, RollOdds, Row, System
+from rules import ActionOdds, CoreRoll, HouseRules, Outcome, Quality, RollOdds, Row, System
+from rules import Line as PoolLine
 from rules.house.settings import SETTINGS
 from rules.odds import decimals, percent
 from rules.resolution import as_rolled
@@ -15,6 +17,7 @@ from rules.text import counted
 
 OUTCOMES = [outcome.name.title() for outcome in Outcome]
 ROWS = {Row.PAIR: "Pair", Row.TRIPLE: "Triple", Row.FOUR: "Four+"}
+SERIES = ("Now", "What if")
 
 
 def bars(chances: Iterable[Fraction]) -> list[float]:
@@ -50,9 +53,60 @@ def _npc_note(asked: Asked, system: System) -> Line:
     return Footnote(f"An NPC's 1s give no complications.{unpushed}")
 
 
-def roll(asked: Asked, odds: Sequence[RollOdds]) -> Card:
-    """`odds` holds the pool as it is, then with each point of Willpower."""
-    plain, pushed = odds[0], odds[1]
+def _with_willpower(compared: Sequence[Chances], aim: str) -> Iterator[Line]:
+    now, *changed = compared
+    if not changed:
+        for points, chance in enumerate(now.by_willpower[1:], 1):
+            yield f"With {points} Willpower: {_chance(chance)} to {aim}"
+        return
+    columns = zip_longest(*(map(percent, each.by_willpower) for each in compared), fillvalue="")
+    yield what_if(now.rules, changed[0].rules)
+    yield grid([["Willpower", *SERIES], *([str(n), *row] for n, row in enumerate(columns))])
+    yield Footnote(f"Chances to {aim} are in percent. The game's own rules have not changed.")
+
+
+def _willpower_chart(compared: Sequence[Chances], aim: str) -> Chart:
+    title = f"To {aim}, by Willpower spent"
+    labels = [str(n) for n in range(max(len(each.by_willpower) for each in compared))]
+    names = SERIES if len(compared) > 1 else [""]
+    series = [(n, bars(each.by_willpower)) for n, each in zip(names, compared, strict=True)]
+    said = "; with the change, ".join(
+        _said(labels[: len(each.by_willpower)], each.by_willpower) for each in compared
+    )
+    return Chart(f"Bar chart. {title}: {said}.", [Bars(title, labels, series)])
+
+
+def contest(odds: ContestOdds) -> Card:
+    asked, other, now = odds.asked, odds.other, odds.compared[0]
+    if isinstance(other, PoolLine):
+        stakes = f" at difficulty {other.stakes.difficulty}" if other.stakes.difficulty else ""
+        whom = f"{escape(clip(phrases.pool(other.pool), 600))}{stakes}"
+        taken_as = f"There is no roll #{other.pool.size} to oppose here, so that number is a pool."
+    else:
+        assert isinstance(other.result, CoreRoll)
+        got = counted(other.result.successes, "success", "successes")
+        failed = ", which failed by itself" if other.result.outcome is Outcome.FAILURE else ""
+        whom = f"{other.tag} by {phrases.roller(other)}, with {got}{failed}"
+        taken_as = f"For a pool in place of that roll, write against:{other.number} dice"
+    own = asked.line.stakes.difficulty
+    other_way = "If you roll first" if odds.answering else "If you answer"
+    winner = "rolls first" if now.rules.ties == "first" else "answers"
+    lines: list[Line] = [
+        dotted(_sized(asked, asked.pool.size), f"Difficulty {own}" if own else None),
+        heading(f"{_chance(now.by_willpower[0])} to win"),
+        f"{'You answer' if odds.answering else 'You roll first, against'} {whom}.",
+        *_with_willpower(odds.compared, "win"),
+        None if odds.other_way is None else f"{other_way}: {_chance(odds.other_way)} to win",
+        Footnote(f"A tie goes to the one who {winner}. A push by the other side is not counted."),
+        Footnote(taken_as) if odds.unclear else None,
+        _whose(asked),
+    ]
+    return Card(lines, private=True, chart=_willpower_chart(odds.compared, "win"))
+
+
+def roll(asked: Asked, odds: Sequence[RollOdds], compared: Sequence[Chances]) -> Card:
+    """`odds` holds the pool as it is, and with one push."""
+    plain, pushed = odds
     lines: list[Line] = [
         dotted(_sized(asked, plain.dice), f"Difficulty {plain.difficulty}"),
         heading(f"{_chance(1 - plain.outcomes[Outcome.FAILURE])} to succeed"),
@@ -66,10 +120,7 @@ def roll(asked: Asked, odds: Sequence[RollOdds]) -> Card:
                 ["Any 1", percent(plain.complication), percent(pushed.complication)],
             ]
         ),
-        *(
-            f"With {points} Willpower: {_chance(1 - more.outcomes[Outcome.FAILURE])} to succeed"
-            for points, more in enumerate(odds[1:], 1)
-        ),
+        *_with_willpower(compared, "succeed"),
         Footnote(
             f"Each 1 is a complication. Expect {decimals(plain.mean_complications)} on average, "
             f"or {decimals(pushed.mean_complications)} with a push."
@@ -77,6 +128,8 @@ def roll(asked: Asked, odds: Sequence[RollOdds]) -> Card:
         _npc_note(asked, System.ROLL),
         _whose(asked),
     ]
+    if len(compared) > 1:
+        return Card(lines, private=True, chart=_willpower_chart(compared, "succeed"))
     series = [
         ("As is", bars(plain.outcomes.values())),
         ("With 1 Willpower", bars(pushed.outcomes.values())),
@@ -96,19 +149,39 @@ def action(asked: Asked, compared: Sequence[tuple[HouseRules, ActionOdds]]) -> C
         _whose(asked),
     ]
     title, names = as_rolled(asked.pool.size, odds.dice), band_labels(odds)
-    series = ["Now", "What if"] if changed else [""]
-    both = [(name, each) for name, (_, each) in zip(series, compared, strict=True)]
-    outcomes = [(name, bars(each.bands.values())) for name, each in both]
-    if all(list(each.bands) == list(odds.bands) for _, each in both):
-        panels = [Bars(title, names, outcomes)]
-    else:
-        panels = [
-            Bars(name, band_labels(each), [("", bars(each.bands.values()))]) for name, each in both
-        ]
-    events = [(name, bars([o.high_match, o.low_match, o.any_points])) for name, o in both]
-    panels.append(Bars("Matches and points", ["High match", "Low match", "Any points"], events))
+    panels = _action_panels(title, [each for _, each in compared])
     alt = f"Bar chart. {title}: {_said(names, odds.bands.values())}."
-    return Card(lines, private=True, chart=Chart(alt, panels))
+    return Card(
+        lines, private=True, chart=chart_of_changes(panels) if changed else Chart(alt, panels)
+    )
+
+
+def _action_panels(title: str, odds: Sequence[ActionOdds]) -> list[Bars]:
+    """Of two sets of odds, the figures that differ."""
+    both = list(zip(SERIES if len(odds) > 1 else [""], odds, strict=True))
+    outcomes = [(name, bars(each.bands.values())) for name, each in both]
+    events = [(name, bars([o.high_match, o.low_match, o.any_points])) for name, o in both]
+    means = [(name, [float(each.mean_points)]) for name, each in both]
+    usual = [
+        Bars(title, band_labels(odds[0]), outcomes),
+        Bars("Matches and points", ["High match", "Low match", "Any points"], events),
+    ]
+    points = Bars("Average points", ["For each roll"], means, percent=False)
+    if band_labels(odds[0]) == band_labels(odds[-1]):
+        return moved([*usual, points]) or usual
+    apart = [
+        Bars(name, band_labels(each), [(name, bars(each.bands.values()))]) for name, each in both
+    ]
+    return apart + moved([points, usual[1]])[:1]
+
+
+def moved(panels: Iterable[Bars]) -> list[Bars]:
+    """Those whose first and last series differ."""
+    return [panel for panel in panels if panel.series[0][1] != panel.series[-1][1]]
+
+
+def chart_of_changes(panels: Sequence[Bars]) -> Chart:
+    return Chart(f"Bar charts of now and what if: {'; '.join(p.title for p in panels)}.", panels)
 
 
 def _alone(odds: ActionOdds) -> Iterator[Line]:
@@ -147,7 +220,7 @@ def _beside(
         ["Any points", *(percent(odds.any_points) for odds in both)],
         ["Avg. points", *(decimals(odds.mean_points) for odds in both)],
     ]
-    yield grid([["", "Now", "What if"], *rows])
+    yield grid([["", *SERIES], *rows])
     yield band_key(house, changed)
     yield Footnote("Chances are in percent. The game's own rules have not changed.")
 

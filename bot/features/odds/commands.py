@@ -2,15 +2,25 @@
 
 from discord.app_commands import Group, Namespace, autocomplete, choices, describe
 
-from bot.features import options
+from bot.features import options, suggestions
 from bot.features.games.play import rules_here
 from bot.features.odds import cards, play, tables
-from bot.features.options import Choices, SystemOption, hints, matching, suggests
+from bot.features.options import (
+    Choices,
+    Suggester,
+    SystemOption,
+    hints,
+    matching,
+    numbered,
+    suggests,
+)
 from bot.features.rolls.requests import Request
 from bot.gateway.wiring import ANYWHERE, command
 from bot.request.context import Context
+from bot.request.roll_lookup import number_in
+from bot.ui import phrases
 from bot.ui.model import Answer
-from rules import Refusal, Stakes, System
+from rules import Stakes, System
 from rules.house.settings import SETTINGS
 
 group = Group(name="odds", description="Exact chances, under this game's house rules", **ANYWHERE)
@@ -19,28 +29,64 @@ _POOL = "Dice or traits, as you would roll them"
 _OPTIONS = frozenset({"character"})
 
 
+def _changes(*odds: str) -> Suggester:
+    """The changes that move one of these kinds of odds."""
+
+    async def find(_context: Context, typed: str, others: Namespace) -> Choices:
+        wanted = {others.system} if others.system in odds else set(odds)
+        settings = (s for s in SETTINGS.values() if wanted.intersection(s.changes_odds_of))
+        examples = (f"{s.name}: {example}" for s in settings for example in s.examples)
+        return matching(dict.fromkeys([typed.strip(), *examples]), typed)
+
+    return suggests(find)
+
+
 @suggests
-async def changes(_context: Context, typed: str, _others: Namespace) -> Choices:
-    examples = (
-        f"{s.name}: {e}" for s in SETTINGS.values() if s.changes_odds_of for e in s.examples
-    )
-    return matching(dict.fromkeys([typed.strip(), *examples]), typed)
+async def opponents(context: Context, typed: str, _others: Namespace) -> Choices:
+    """What was typed comes first, as a roll or a pool, so that Enter never takes another."""
+    rolls = await suggestions.rolls_to_oppose(context, typed)
+    found = numbered({roll.number: phrases.roll_label(roll) for roll in rolls}, typed)
+    if typed.strip().isdecimal():
+        return [*found[:1], *matching([f"{typed.strip()} dice"], ""), *found[1:]]
+    return found if number_in(typed) is not None else matching([typed.strip()], "") + found
 
 
-@command(group, "Show the odds of a Core Roll, with and without Willpower")
-@describe(**hints("difficulty", "character"), pool=_POOL)
+@command(group, "Show the odds of a Core Roll or a contest, with and without Willpower")
+@describe(
+    **hints("difficulty", "character"),
+    pool=_POOL,
+    against="Give the chance to win against a roll, such as #4, or a pool, such as 5 dice",
+    what_if="Compare with other house rules, such as ties: first",
+)
 @choices(difficulty=options.DIFFICULTY_CHOICES)
-@autocomplete(pool=options.pools(System.ROLL), character=options.rollers)
+@autocomplete(
+    pool=options.pools(System.ROLL),
+    character=options.rollers,
+    against=opponents,
+    what_if=_changes("roll", "contest"),
+)
 async def roll(
-    context: Context, pool: str, difficulty: int | None = None, character: str | None = None
+    context: Context,
+    pool: str,
+    difficulty: int | None = None,
+    character: str | None = None,
+    against: str | None = None,
+    what_if: str | None = None,
 ) -> Answer:
-    request = Request(System.ROLL, pool, Stakes(difficulty), character=character, options=_OPTIONS)
-    return cards.roll(*await play.of_roll(context, request))
+    stakes, named = Stakes(difficulty), _OPTIONS | {"against"}
+    request = Request(
+        System.ROLL, pool, stakes, character=character, against=against, options=named
+    )
+    if against:
+        return cards.contest(await play.of_contest(context, request, what_if))
+    return cards.roll(*await play.of_roll(context, request, what_if))
 
 
 @command(group, "Show the odds of an action's outcomes, matches and points")
 @describe(**hints("character", "what_if"), pool=_POOL)
-@autocomplete(pool=options.pools(System.ACTION), character=options.rollers, what_if=changes)
+@autocomplete(
+    pool=options.pools(System.ACTION), character=options.rollers, what_if=_changes("action")
+)
 async def action(
     context: Context, pool: str, character: str | None = None, what_if: str | None = None
 ) -> Answer:
@@ -50,13 +96,11 @@ async def action(
 
 @command(group, "Show the odds of every size of pool")
 @describe(**hints("what_if"), system="roll for the Core Roll, or action for Core Resolution")
-@autocomplete(what_if=changes)
+@autocomplete(what_if=_changes("roll", "action"))
 async def table(context: Context, system: SystemOption, what_if: str | None = None) -> Answer:
     _, house = await rules_here(context)
     if system is System.ACTION:
         return tables.action_table(await play.action_tables(context, house, what_if))
     if what_if:
-        raise Refusal(
-            "No house rule changes the Core Roll's table. Use what_if with system:action."
-        )
+        return tables.pushed_table(play.fully_pushed(house, what_if))
     return tables.roll_table(play.roll_table())

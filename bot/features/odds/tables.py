@@ -1,13 +1,24 @@
 """The odds of every pool, as tables that fit a phone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import TypeAlias
 
-from bot.features.odds.cards import OUTCOMES, ROWS, band_key, band_labels, bars, what_if
+from bot.features.odds.cards import (
+    OUTCOMES,
+    ROWS,
+    SERIES,
+    band_key,
+    band_labels,
+    bars,
+    chart_of_changes,
+    moved,
+    what_if,
+)
 from bot.features.odds.play import ActionTable
 from bot.ui.markup import folded, grid, heading
 from bot.ui.model import Bars, Card, Chart, Footnote, Line
-from rules import ActionOdds, Outcome, Quality, RollOdds, Row
+from rules import ActionOdds, HouseRules, Outcome, Quality, RollOdds, Row
 from rules.odds import decimals, percent
 from rules.stakes import DIFFICULTIES
 
@@ -44,6 +55,25 @@ def roll_table(by_difficulty: Sequence[Sequence[RollOdds]]) -> Card:
     ]
     alt = "Stacked bar charts of the four outcomes for 1 to 10 dice, at difficulties 1, 2 and 3."
     return Card(lines, private=True, chart=Chart(alt, panels))
+
+
+def pushed_table(compared: Mapping[HouseRules, Sequence[Sequence[Fraction]]]) -> Card:
+    """The Core Roll's table for a change of how much Willpower a roll can take."""
+    both = next(iter(compared)), list(compared)[-1]
+    header = ["", *(f"Diff {level}" for level in DIFFICULTIES.values())]
+    now, then = (
+        [header, *([str(n), *map(percent, row)] for n, row in enumerate(compared[each], 1))]
+        for each in both
+    )
+    lines = [
+        heading("Core Roll odds, with all the Willpower allowed"),
+        "Each row is a pool, with its chance to succeed in percent.",
+        f"{what_if(*both)} A row with a star has the change.",
+        *_beside(now, then),
+    ]
+    series = [(n, bars(row[-1] for row in compared[h])) for n, h in zip(SERIES, both, strict=True)]
+    panel = Bars("At difficulty 3, by pool", [row[0] for row in now[1:]], series)
+    return Card(lines, private=True, chart=chart_of_changes([panel]))
 
 
 def action_rows(odds: Sequence[ActionOdds]) -> dict[str, Rows]:
@@ -106,16 +136,27 @@ def action_table(tables: Sequence[ActionTable]) -> Card:
             f"Storyteller a point {percent(ours.strained.any_points)}% of the time."
         )
     )
+    if changes := _changes(now, then):
+        return Card(lines, private=True, chart=chart_of_changes(changes))
     alt = (
         "Stacked bar charts of the outcomes and the strongest high match, for pools 1 to "
         f"{largest}."
     )
-    panels = [_outcomes("Outcome, by pool", now)]
-    if len(tables) > 1:
-        panels.append(_outcomes("Outcome, with the change", then))
+    outcomes = _outcomes("Outcome, by pool", now)
     matches = [(label, bars(o.with_row(row) for o in now)) for row, label in ROWS.items()]
-    panels.append(Bars("Strongest high match, by pool", panels[0].labels, matches, stacked=True))
-    return Card(lines, private=True, chart=Chart(alt, panels))
+    strongest = Bars("Strongest high match, by pool", outcomes.labels, matches, stacked=True)
+    return Card(lines, private=True, chart=Chart(alt, [outcomes, strongest]))
+
+
+def _changes(now: Sequence[ActionOdds], then: Sequence[ActionOdds]) -> list[Bars]:
+    """Panels for the figures that a change moves."""
+    before, after = _outcomes("Outcome, now", now), _outcomes("Outcome, with the change", then)
+    both = list(zip(SERIES, (now, then), strict=True))
+    means = [(name, [float(o.mean_points) for o in odds]) for name, odds in both]
+    lows = [(name, bars(o.low_match for o in odds)) for name, odds in both]
+    points = Bars("Average points, by pool", before.labels, means, percent=False)
+    others = moved([points, Bars("Low match, by pool", before.labels, lows)])
+    return others if before.series == after.series else [before, after, *others[:1]]
 
 
 def _outcomes(title: str, odds: Sequence[ActionOdds]) -> Bars:

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 
 from bot.request import character_lookup, visibility
 from bot.request.character_lookup import Reach
 from bot.request.context import Context
 from bot.request.scope import Scope
-from rules import System
+from rules import Band, System
 from storage.engine.transaction import PAGE
 from storage.queries import rolls, scenes
 from storage.queries.scenes import Points
@@ -26,9 +26,9 @@ class Tally:
     rolls: int = 0
     voided: int = 0
     faces: Counter[int] = field(default_factory=Counter)
-    outcomes: dict[System, Counter[str]] = field(
-        default_factory=lambda: {system: Counter() for system in System}
-    )
+    core_rolls: Counter[str] = field(default_factory=Counter)
+    actions: dict[str, Counter[str]] = field(default_factory=dict)
+    """Outcomes by the bands that gave them, the latest first. One name can mean different faces."""
     scenes: list[tuple[Stamp, Points]] = field(default_factory=list)
     """When each of a game's latest scenes ended, and what it did to the bank."""
 
@@ -55,11 +55,20 @@ def _tally(character: Character | None, scope: Scope) -> Tally:
             result.faces.update(roll.result.faces)  # a voided roll's dice were still rolled
             if roll.voided:
                 result.voided += 1
+            elif roll.system is System.ROLL:
+                result.core_rolls[roll.outcome] += 1
             else:
-                result.outcomes[roll.system][roll.outcome] += 1
+                result.actions.setdefault(_named(roll.rules.bands), Counter())[roll.outcome] += 1
         result.rolls += len(page)
         search = replace(search, before=page[-1].id)
     if scope.game and not character:
         ended = scenes.latest(tx, scope.game.id, SCENES_SHOWN)
         result.scenes = [(scene.ended, scenes.points_in(tx, scene)) for scene in ended]
+    if not result.actions and not any(p.gained or p.spent for _, p in result.scenes):
+        result.scenes = []  # this game does not use its bank
     return result
+
+
+@lru_cache(maxsize=32)
+def _named(bands: tuple[Band, ...]) -> str:
+    return ", ".join(f"{band.span} {band.name}" for band in bands)

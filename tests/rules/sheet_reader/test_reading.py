@@ -128,6 +128,8 @@ def test_json_may_be_up_to_1_mb():
         read_sheet(actor(2**20))
     with pytest.raises(Refusal, match="damaged JSON, at line 1, column 45, where it breaks off"):
         read_sheet(actor(50_000)[:-9])
+    with pytest.raises(Refusal, match=r"damaged JSON, at line [12]"):
+        read_sheet('{"system": {"skills": {"brawl": {"value": 2}}},\n}')
 
 
 def test_health_is_no_typo_for_stealth():

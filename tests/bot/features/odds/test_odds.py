@@ -1,7 +1,11 @@
 import subprocess
 import sys
 
+from bot.features.odds import play, tables
+from bot.gateway.charts import series_colours
 from bot.ui.markup import GRID_WIDTH
+from bot.ui.model import Bars
+from rules import DEFAULT_RULES
 
 PNG = b"\x89PNG"
 
@@ -120,3 +124,89 @@ async def test_tables_run_to_the_cap_fit_a_phone_and_round_nothing_to_certainty(
     for card in cards:
         blocks = "".join(card.markdown.split("```")[1::2])
         assert 0 < max(map(len, blocks.splitlines())) <= GRID_WIDTH
+
+
+async def test_the_chance_to_win_against_a_roll_follows_it_and_the_ties_setting(game):
+    ann, first = game.ann, await game.bo.roll(6, 2)
+    odds = await ann.type("odds roll", pool="2", against="1")
+    assert odds.lines[1:4] == [
+        "75.00% to win",
+        "You answer #1 by Ilse, with 1 success.",
+        "With 1 Willpower: 96.88% to win",
+    ]
+    assert "against:1 dice" in odds.text
+    tried = await ann.type("odds roll", pool="2", against="#1", what_if="ties: first")
+    assert "0 75.00 35.00" in rows(tried)
+    assert "with the change, 0 35.00%" in chart_of(tried)
+    await game.sam.type("game rules", setting="ties", value="first")
+    await game.bo.push(first, 6, 2, 2)
+    label, dice = await ann.suggestions("odds roll", "against", "1")
+    assert "9.00% to win" in (await ann.type("odds roll", pool="2", against=label)).lines
+    assert "You answer 1 die." in (await ann.type("odds roll", pool="2", against=dice)).lines
+    await game.bo.roll(6, pool="1 hard")
+    assert "100.00% to win" in (await ann.type("odds roll", pool="1", against="2")).lines
+
+
+async def test_the_chance_to_win_against_a_pool(game):
+    ann = game.ann
+    odds = await ann.type("odds roll", pool="1", against="1")
+    assert {"71.00% to win", "If you roll first: 29.00% to win"} <= set(odds.lines)
+    assert "no roll #1" in odds.text
+    hard = await ann.type("odds roll", pool="1", against="1 die", difficulty=2)
+    assert hard.lines[1:3] == ["9.00% to win", "You roll first, against 1 die."]
+    assert "or a pool" in await game.refused(ann.type("odds roll", pool="1", against="the thug"))
+    assert "public roll" in await game.refused(ann.type("odds roll", pool="1", against="#7"))
+
+
+async def test_what_if_for_the_core_roll_and_for_a_setting_that_is_misspelt_or_idle(game):
+    ann = game.ann
+    odds = await ann.type("odds roll", pool="1", what_if="pushes_per_roll: 2")
+    assert {"1 93.75 93.75", "2 99.22"} <= set(rows(odds))
+    table = rows(await ann.type("odds table", system="roll", what_if="pushes_per_roll: 2"))
+    assert [row[:8] for row in table if row[:2] in ("1 ", "1*")][:2] == ["1 93.75 ", "1* 99.22"]
+    for command, what_if, says in (
+        ("action", "pool_cap: 8; low_upto: 4", "no setting “low_upto”. Did you mean low_up_to?"),
+        ("action", "bands: 1-5 Bad, 6-10 Good; pool_cpa: 8", "no setting “pool_cpa”"),
+        ("action", "pool_cap: 8, luck: 4", "no setting “luck”"),
+        ("action", "push_hours: 2", "push_hours does not change these odds"),
+        ("roll", "ties: first", "its against option"),
+    ):
+        assert says in await game.refused(ann.type(f"odds {command}", pool="4", what_if=what_if))
+
+
+async def test_what_if_charts_the_figure_that_moves(world):
+    for name, options in (("action", {"pool": "6"}), ("table", {"system": "action"})):
+        seen = await world.ann.type(f"odds {name}", **options, what_if="low_points: 2, 4, 6")
+        assert chart_of(seen).startswith("Bar charts of now and what if: Average points")
+
+
+def test_a_band_keeps_its_colour_under_a_change():
+    changed = DEFAULT_RULES.changed("bands", "1-2 Ruin, 3-5 Trouble, 6-9 Success, 10 Triumph")
+    chart = tables.action_table([*map(play.action_table, (DEFAULT_RULES, changed))]).chart
+    (trouble, cost, success), then = series_colours(chart.panels)
+    assert (trouble, success) == (then[1], then[2])
+    assert (len({trouble, cost, success}), len(set(then))) == (3, 4)
+    series = (("Now", [1]), ("What if", [2]))
+    apart = [Bars("", ["a"], [one]) for one in series]
+    now, what_if, both = series_colours([*apart, Bars("", ["a"], series)])
+    assert (now + what_if, now != what_if) == (both, True)
+
+
+async def test_stats_keep_bands_apart_and_show_only_what_the_game_uses(game):
+    await game.ann.roll(6)
+    await game.sam.type("scene end")
+    only_rolls = (await game.bo.type("stats")).text
+    assert [word for word in ("bank", "point", "/action", "Voided") if word in only_rolls] == []
+    await game.ann.act(9)
+    await game.sam.type("game rules", setting="bands", value="1-2 Trouble*, 3-10 Success")
+    await game.ann.act(4)
+    assert [line for line in (await game.bo.type("stats")).lines if line[:1] == "/"] == [
+        "/roll Bare success 1",
+        "/action with the bands 1-2 Trouble, 3-10 Success: Success 1",
+        "/action with the bands 1-5 Trouble, 6-8 Success at a cost, 9-10 Success: Success 1",
+    ]
+
+
+async def test_a_rule_set_to_its_present_value_has_not_changed(game):
+    same = await game.sam.type("game rules", setting="pool_cap", value="10")
+    assert (same.public, "nothing changed" in same.private) == ("", True)
