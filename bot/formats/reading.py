@@ -80,7 +80,7 @@ def _exported_character(export: JsonObject) -> CharacterFile:
     _check_format(export, "tenfold-character")
     character = export.read(models.CharacterExport).character
     sheet, name = sheet_from(character), checked_name(character.name)
-    reading = Reading(sheet.traits, (), (), name, format_traits(sheet.traits))
+    reading = Reading(sheet.traits, (), (), name, format_traits(sheet.traits, Sheet()))
     return CharacterFile(reading, sheet, character.npc)
 
 

@@ -113,9 +113,12 @@ def _panel(axes: "Axes", bars: Bars, colours: Sequence[str]) -> None:
             axes.set_yticks([])
         elif bars.percent:
             axes.set_yticks([0, 50, 100])
+        has_legend = count > 1 or bars.level
         tallest = 100 if bars.percent else max(max(values) for _, values in bars.series)
-        axes.set_ylim(0, tallest * (1.7 if bars.level else 1.3))  # room for labels and a legend
-        if count > 1 or bars.level:
+        axes.set_ylim(
+            0, tallest * (1.3 if bars.percent or not has_legend else 1.7)
+        )  # for the labels
+        if has_legend:
             axes.legend(loc="upper left", ncols=2, frameon=False, fontsize=10, borderaxespad=0)
 
 

@@ -10,7 +10,7 @@ from itertools import islice
 from rules import limits
 from rules.errors import Refusal
 from rules.sheet_reader.names import TRAITS, Names
-from rules.sheet_reader.tables import field_line
+from rules.sheet_reader.tables import field_line, is_rating
 from rules.sheet_reader.vocabulary import NAME_COLUMNS, NAME_LABELS, RATING_COLUMNS
 
 LARGEST_JSON = 2**20  # bytes
@@ -96,7 +96,7 @@ def _read(
             sheet.name = sheet.name or value[: 4 * limits.NAME]
         elif isinstance(value, str) and is_part:  # as in "skills": "Brawl 3, Drive 2"
             sheet.lines.append(value)
-        elif is_trait or (holds_traits and not is_part and rating[:1].isdecimal()):
+        elif is_trait or (holds_traits and not is_part and is_rating(rating[:40])):
             sheet.lines.append(field_line(name, rating))
         elif isinstance(value, list) and depth < _DEEPEST and (is_part or titled or anywhere):
             _read(name or label, value, names, sheet, depth + 1, anywhere=anywhere)

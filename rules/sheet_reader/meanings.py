@@ -9,7 +9,6 @@ from rules.character.traits import (
     HIGHEST_RATING,
     STOCK_TRAITS,
     TRANSLATIONS,
-    WILLPOWER_WORDS,
 )
 from rules.errors import Refusal
 from rules.sheet_reader.entries import Entry
@@ -17,7 +16,7 @@ from rules.sheet_reader.markup import GAP
 from rules.sheet_reader.names import TITLES, TRAITS, Names, Role, new_skill
 from rules.sheet_reader.reading import Skipped
 from rules.sheet_reader.tokens import Kind
-from rules.sheet_reader.vocabulary import COUNTERS
+from rules.sheet_reader.vocabulary import COUNTERS, WILLPOWER
 from rules.text import key, search_key, tidy
 
 EXAMPLE = "Dexterity 3, Firearms 3"
@@ -78,7 +77,7 @@ def _meaning(entry: Entry, before: Entry, names: Names, *, english: bool) -> Rat
     else:
         known = names.known(written) if entry.ratings else names.exact(written)
     if not known and not entry.quoted and entry.ratings:
-        if key(written).split()[-1] in WILLPOWER_WORDS:
+        if search_key(written) in WILLPOWER or key(written).split()[-1] in WILLPOWER:
             why = "Willpower is Composure + Resolve, so set those two instead."
             return Skipped(typed, why, ("Composure 3, Resolve 2",))
         if key(written) in COUNTERS:

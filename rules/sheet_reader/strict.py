@@ -38,6 +38,6 @@ def parse_traits(text: str, sheet: Sheet | None = None) -> dict[str, int]:
     raise Refusal("\n".join(lines), *list(dict.fromkeys(examples))[:_MOST_EXAMPLES])
 
 
-def format_traits(traits: Mapping[str, int]) -> str:
-    """One trait a line, in a form that reads back surely for the same sheet."""
-    return "\n".join(trait_lines(traits, Sheet(traits)))
+def format_traits(traits: Mapping[str, int], sheet: Sheet | None = None) -> str:
+    """One trait a line, in a form that reads back surely for `sheet`, or for one that has them."""
+    return "\n".join(trait_lines(traits, sheet or Sheet(traits)))

@@ -30,7 +30,7 @@ _RATING = re.compile(r"[-+]?[\d●○][\d●○xXoO/., ]*(?:dots?|of 5)?|[xX]{1,
 def field_line(label: str, value: str) -> str:
     """A line that gives a label this value and no other meaning."""
     rating, _, note = value.partition(" (")  # as in `2 (Pistols)`
-    if _is_rating(rating) or key(rating) in SPELLED_RATINGS:
+    if is_rating(rating) or key(rating) in SPELLED_RATINGS:
         value = f"{re.sub(r',0+$', '', rating)} {_aside(note)}"  # less a decimal comma
     elif key(label) not in NAME_LABELS:
         value = _aside(value)
@@ -73,7 +73,7 @@ def _table(lines: list[str], at: int, names: Names) -> tuple[list[str], int] | N
     if delimiter is None or lines[at].count(delimiter) > _WIDEST:
         return None
     header = _cells(lines[at], delimiter)
-    if any(re.search(r"[\d●•○]", cell) or _is_rating(cell) for cell in header):
+    if any(re.search(r"[\d●•○]", cell) or is_rating(cell) for cell in header):
         return None
     below = (_cells(lines[n], delimiter) for n in range(at + 1, len(lines)))
     rows = takewhile(lambda row: 1 < len(row) <= len(header), below)
@@ -122,10 +122,11 @@ def _is_header(columns: list[str]) -> bool:
 
 
 def _is_row_of_ratings(row: list[str], names: Names) -> bool:
-    return any(map(_is_rating, row)) and not any(names.role(cell) in RATED for cell in row)
+    return any(map(is_rating, row)) and not any(names.role(cell) in RATED for cell in row)
 
 
-def _is_rating(cell: str) -> bool:
+def is_rating(cell: str) -> bool:
+    """Whether a cell holds a number or dots, and nothing else."""
     cell = cell.strip("()[]")
     return _RATING.fullmatch(cell if cell.isalnum() else shape_of(cell)) is not None
 
@@ -133,4 +134,4 @@ def _is_rating(cell: str) -> bool:
 def _aside(text: str) -> str:
     """The text in brackets, where nothing in it is taken for a trait."""
     text = " ".join(re.sub(r"[()]", " ", text).split())[:190]
-    return f"(~{text})" if _is_rating(text) else f"({text})" if text else ""
+    return f"(~{text})" if is_rating(text) else f"({text})" if text else ""

@@ -27,6 +27,7 @@ FAMILIAR = _words(
 """Other games' traits. They are unknown names, but show where two names meet on one line."""
 COUNTERS = _words("xp exp experience total_xp beats health hp hit_points wounds stress hunger")
 """What a table keeps on a track."""
+WILLPOWER = _words("willpower wp fuerza_de_voluntad voluntad forca_de_vontade volonte willenskraft")
 OTHER_FORMS = {
     form: trait
     for trait, forms in {

@@ -64,7 +64,7 @@ async def more_play(server):
     await server.type(vera, "call propose", intent="Cut the ferry's rope", pool="dex + athletics")
     await server.type(storyteller, "roll", [5, 7], pool="2", secret=True)
     await server.type(storyteller, "roll", pool="6 2")
-    sheet = "Strength 4, Composure 2, Resolve 4, Driving 2, Melee 3 (Oars), Health 7"
+    sheet = "Strength 4, Composure 2, Resolve 4, Driving 2, Melee 3 (Oars), Allies 2"
     await server.type(storyteller, "character create", name="Oda", traits=sheet)
     await server.type(
         storyteller, "character create", name="The Ferryman", npc=True, traits="str 4"

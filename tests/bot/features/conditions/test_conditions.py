@@ -116,9 +116,11 @@ async def test_the_button_needs_a_character_and_a_price_that_applies(game):
 
 async def test_among_several_actions_the_form_asks_whose_price(game):
     card = await game.ann.act(2, 9, 7, pool="1", times=3, price="x" * 51)
-    form = await game.ann.press(card, "Take the price")
-    assert (list(form.fields["roll"].values()), form.fields["note"]) == (["1", "3"], "x" * 51)
-    await game.ann.submit(form, roll=["3"], name="Hurt")
+    which = await game.ann.press(card, "Take the price")
+    assert [label[:2] for label in which.options] == ["#1", "#3"]
+    form = await game.ann.choose(which, "#3")
+    assert form.fields["note"] == "x" * 51
+    await game.ann.submit(form, name="Hurt")
     assert "#3 Success at a cost · price taken" in card.lines
 
 

@@ -168,3 +168,21 @@ async def test_another_tools_file_may_be_up_to_1_mb(world):
     review = await world.ann.type("character import", file=actor(2**20 - 100))
     assert review.lines[:2] == ["Check the sheet of Ilka", "Read Brawl 2"]
     assert "1 MB" in await world.refused(world.ann.type("character import", file=actor(2**20)))
+
+
+async def test_an_exports_own_skills_keep_their_names_through_edit(game):
+    await game.ann.type("character set", traits='"Fuerza" 1, "Driving" 2')
+    [file] = (await game.ann.type("character export")).files.items()
+    review = await game.bo.type("character import", file=file)
+    read = review.lines[1]
+    await game.bo.submit(await game.bo.press(review, "Edit"))
+    assert (review.lines[1], "Fuerza 1" in read, "Not known" in review.text) == (read, True, False)
+
+
+async def test_the_longest_review_shows_every_unknown_name(world):
+    names = [f"Zz{a}{b}".ljust(50, "z") for a in "abcdefgh" for b in "abcdefg"]
+    junk = (f"Brawl is what note number {n} is about" for n in range(100, 300))
+    text = "\n".join([*(f"{name} 1" for name in names), *junk])
+    review = await world.ann.type("character import", file=("a.txt", text.encode()))
+    assert [name for name in names if name not in review.text] == []
+    assert "Save without these" in review.text
