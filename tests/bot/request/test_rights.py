@@ -125,6 +125,7 @@ PRESSED = {
     Press.TALENT_CHOICE: ([3, 1], {}, [OWNER]),
     Press.PRICE: ([3], {}, [OWNER, ST]),
     Press.PRICE_FORM: ([3], {"name": "Hurt"}, [OWNER, ST]),
+    Press.KEEP_CONDITION: ([3], {}, [OWNER, ST]),
     Press.ADJUST: ([1, 0], {}, [OWNER, ST]),
     Press.ADJUST_PAGE: ([1, 0, 0], {}, [OWNER, ST]),
     Press.ADJUST_AS: ([1, 0, 1], {}, [OWNER, ST]),
@@ -197,6 +198,7 @@ async def scene(game):
     await ann.act(8, 8)
     await ann.roll(2)
     await sam.type("fix void")
+    await ann.type("condition add", name="Wet", dice=-1)
     await ann.type("condition add", name="Wet")
     await ann.type("track add", name="Wounds", **VERA)
     await sam.type("track add", name="Alarm")
