@@ -75,7 +75,9 @@ class Delivery:
 
     async def _send(self, reply: Reply) -> None:
         asker, message = self._asker(reply.depends_on), self.interaction.message
-        shown = {card.ref: card for card in (reply.update, *reply.cards) if card and card.ref}
+        # In a private list or menu, a public card is only a copy, and the real one must follow.
+        update = reply.update if reply.update and reply.update.private == self._is_private else None
+        shown = {card.ref: card for card in (update, *reply.cards) if card and card.ref}
         with ExitStack() as in_flight:
             # Nothing is awaited between the commit and here, so these come in the commits' order.
             for ref, card in shown.items():

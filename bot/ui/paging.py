@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from bot.ui.markup import how_many_fit
-from bot.ui.model import Button, Card, Footnote, Form, Reply, Style
+from bot.ui.model import Button, Card, Footnote, Form, Option, Reply, Style
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,35 @@ def page_of(
     ]
     note = Footnote(f"Page {number + 1} of {len(starts)}") if buttons else None
     return Page(slice(starts[number], [*starts, len(items)][number + 1]), buttons, note)
+
+
+@dataclass(frozen=True)
+class Item:
+    """One entry in a list that has sections."""
+
+    section: str | None
+    text: str
+    option: Option | None = None
+    """What can be done about it."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    lines: Sequence[str]
+    options: Sequence[Option]
+    buttons: Sequence[Button]
+    note: Footnote | None
+
+
+def listing(items: Sequence[Item], number: int, room: int, press: Callable[[int], str]) -> Listing:
+    """As `page_of`, with each section under its title, on every page that it reaches."""
+    page = page_of([item.text for item in items], number, room, press)
+    lines: list[str] = []
+    for section, within in groupby(items[page.shown], lambda item: item.section):
+        lines += [f"**{section}**"] if section else []
+        lines += (item.text for item in within)
+    options = {item.option.id: item.option for item in items[page.shown] if item.option}
+    return Listing(lines, list(options.values()), page.buttons, page.note)
 
 
 def newest_and_older(newest: str | None, older: str | None) -> list[Button]:

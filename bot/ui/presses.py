@@ -35,6 +35,9 @@ class Press(StrEnum):
     HELP = "help"
     EDIT_CALL = "editcall"
     CALL_FORM = "callform"
+    NUDGE = "nudge"
+    CALL_RESULTS = "callresults"
+    UNDO_SCENE = "undoscene"
 
     VOID_FORM = "void"
     AMEND_FORM = "amend"
@@ -70,6 +73,8 @@ class Press(StrEnum):
     CHARACTERS_PAGE = "characterspage"
     SAVED_PAGE = "savedpage"
     GAME_PAGE = "gamepage"
+    TURN_PAGE = "turnpage"
+    RECAP_PAGE = "recappage"
 
     UNLINK = "unlink"
     END_GAME = "endgame"

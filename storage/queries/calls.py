@@ -10,8 +10,9 @@ from rules import System
 from rules.house.settings import load_rules
 from storage import codec
 from storage.engine.transaction import AnyRow, Clause, Prepared, Tx
+from storage.queries.scenes import Scene
 from storage.records import Call, Closed, Helper
-from storage.schema import calls, characters, helpers, rolls
+from storage.schema import calls, characters, events, helpers, rolls
 
 _BY_ID = Prepared(select(calls).where(calls.c.id == bindparam("id")))
 _AGAINST = Prepared(select(calls.c.id).where(calls.c.against_id == bindparam("id")))
@@ -25,14 +26,15 @@ _UNANSWERED = ~exists().where(*_answer)
 _AWAITS_A_PLAYER = exists().where(
     characters.c.game_id == calls.c.game_id,
     characters.c.user_id.is_not(None),
+    characters.c.user_id.is_distinct_from(calls.c.user_id),
     ~exists().where(*_answer, _player == characters.c.user_id).correlate(calls, characters),
 )
 _OPPOSES_A_VOID = exists().where(rolls.c.id == calls.c.against_id, rolls.c.voided)
-_WAITING = and_(
-    calls.c.closed.is_(None),
+_LACKS_AN_ANSWER = and_(
     ~_OPPOSES_A_VOID,
     or_(_UNANSWERED, and_(calls.c.player_id.is_(None), _AWAITS_A_PLAYER)),
 )
+_WAITING = and_(calls.c.closed.is_(None), _LACKS_AN_ANSWER)
 
 
 _user = bindparam("user", type_=BigInteger)
@@ -133,13 +135,20 @@ def _latest(tx: Tx, most: int, *where: Clause) -> list[Call]:
 def latest_open(
     tx: Tx, game_id: int, most: int, *, channel_id: int | None = None, proposer: int | None = None
 ) -> list[Call]:
-    """Those that have not been closed, answered or not."""
-    where = [calls.c.game_id == game_id, calls.c.closed.is_(None)]
+    """Those that someone could still answer. The ones that wait for a player come first."""
+    finished = and_(calls.c.player_id.is_not(None), ~_UNANSWERED)
+    where = [calls.c.game_id == game_id, calls.c.closed.is_(None), ~finished]
     if channel_id is not None:
         where.append(calls.c.channel_id == channel_id)
     if proposer is not None:
         where += [calls.c.proposed, calls.c.player_id == proposer]
-    return _latest(tx, most, *where)
+    return [*_latest(tx, most, *where, _WAITING), *_latest(tx, most, *where, ~_WAITING)][:most]
+
+
+def waiting_on(tx: Tx, game_id: int, user_id: int, most: int) -> list[Call]:
+    """The open ones that a user has yet to answer, in any channel."""
+    is_open = calls.c.game_id == game_id, calls.c.closed.is_(None)
+    return _latest(tx, most, *is_open, _MEANT_FOR_USER.params(user=user_id))
 
 
 def open_to(tx: Tx, game_id: int, channel_id: int, user_id: int) -> list[Call]:
@@ -169,6 +178,26 @@ def close(
     unanswered = tx.count(calls, *where, _UNANSWERED)
     ids = tx.values(calls.update().where(*where).values(closed=why).returning(calls.c.id))
     return sorted(ids, reverse=True), unanswered
+
+
+def _made_in(scene: Scene) -> Clause:
+    made = select(events.c.call_id).where(
+        events.c.game_id == scene.game_id,
+        events.c.channel_id == scene.ended.channel_id,
+        events.c.id.between(scene.start.event + 1, scene.end.event),
+    )
+    return calls.c.id.in_(made)
+
+
+def cut_short_by(tx: Tx, scene: Scene, most: int) -> list[Call]:
+    """Those that still waited for someone when the scene ended, newest first."""
+    return _latest(tx, most, _made_in(scene), calls.c.closed == Closed.SCENE, _LACKS_AN_ANSWER)
+
+
+def reopen(tx: Tx, scene: Scene) -> list[int]:
+    """Open the calls that a scene's end closed. Returns their ids, newest first."""
+    closed = calls.update().where(_made_in(scene), calls.c.closed == Closed.SCENE)
+    return sorted(tx.values(closed.values(closed=None).returning(calls.c.id)), reverse=True)
 
 
 def helpers_of(tx: Tx, call_id: int) -> list[Helper]:

@@ -1,14 +1,14 @@
 """Where one scene in a channel ends and the next begins."""
 
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 from sqlalchemy import case, func, or_, select
 
 from storage import codec
 from storage.engine.transaction import AnyRow, Tx
 from storage.queries.ledgers import Cause
-from storage.records import Stamp
+from storage.records import UNSAVED, Stamp
 from storage.schema import bank_entries, events, rolls, scenes
 
 _MARKS = ("last_roll_id", "last_entry_id", "last_event_id")
@@ -31,6 +31,10 @@ class Scene:
     ended: Stamp
     start: Mark
     end: Mark
+    name: str | None = None
+    lapsed_complications: int = 0
+    lapsed_pushes: bool = False
+    id: int = UNSAVED
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,13 @@ class Points:
 
     gained: int
     spent: int
+    before: int
+    after: int
+
+    @property
+    def otherwise(self) -> int:
+        """What corrections and the scenes in other channels did to the bank meanwhile."""
+        return self.after - self.before - self.gained + self.spent
 
 
 def start_of_current(tx: Tx, game_id: int, channel_id: int, before: int | None = None) -> Mark:
@@ -58,24 +69,49 @@ def now(tx: Tx, game_id: int) -> Mark:
     )
 
 
-def end(tx: Tx, game_id: int, stamp: Stamp) -> Scene:
-    scene = Scene(game_id, stamp, start_of_current(tx, game_id, stamp.channel_id), now(tx, game_id))
-    marks = dict(zip(_MARKS, astuple(scene.end), strict=True))
-    tx.insert(scenes, **codec.stamp_columns(stamp), game_id=game_id, **marks)
-    return scene
+def ending(tx: Tx, game_id: int, stamp: Stamp) -> Scene:
+    """The scene that is open in a channel, as it would be if it ended now."""
+    return Scene(game_id, stamp, start_of_current(tx, game_id, stamp.channel_id), now(tx, game_id))
+
+
+def add(tx: Tx, scene: Scene) -> Scene:
+    scene_id = tx.insert(
+        scenes,
+        **codec.stamp_columns(scene.ended),
+        **dict(zip(_MARKS, astuple(scene.end), strict=True)),
+        game_id=scene.game_id,
+        name=scene.name,
+        lapsed_complications=scene.lapsed_complications,
+        lapsed_pushes=scene.lapsed_pushes,
+    )
+    return replace(scene, id=scene_id)
+
+
+def remove(tx: Tx, scene: Scene) -> None:
+    tx.delete(scenes, scenes.c.id == scene.id)
+
+
+def get(tx: Tx, scene_id: int) -> Scene | None:
+    row = tx.row(select(scenes).where(scenes.c.id == scene_id))
+    return _load(tx, row) if row else None
 
 
 def latest(tx: Tx, game_id: int, most: int) -> list[Scene]:
     query = select(scenes).where(scenes.c.game_id == game_id).order_by(scenes.c.id.desc())
-    return [
-        Scene(
-            game_id,
-            codec.load_stamp(row),
-            start_of_current(tx, game_id, row.channel_id, row.id),
-            Mark(row.last_roll_id, row.last_entry_id, row.last_event_id),
-        )
-        for row in tx.rows(query.limit(most))
-    ]
+    return [_load(tx, row) for row in tx.rows(query.limit(most))]
+
+
+def _load(tx: Tx, row: AnyRow) -> Scene:
+    return Scene(
+        row.game_id,
+        codec.load_stamp(row),
+        start_of_current(tx, row.game_id, row.channel_id, row.id),
+        Mark(row.last_roll_id, row.last_entry_id, row.last_event_id),
+        row.name,
+        row.lapsed_complications,
+        row.lapsed_pushes,
+        row.id,
+    )
 
 
 def points_in(tx: Tx, scene: Scene) -> Points:
@@ -95,7 +131,11 @@ def points_in(tx: Tx, scene: Scene) -> Points:
         )
     )
     [(gained, spent)] = tx.rows(query)
-    return Points(int(gained or 0), int(spent or 0))
+    before, after = (
+        tx.total(entry.amount, entry.game_id == scene.game_id, entry.id <= mark.entry)
+        for mark in (scene.start, scene.end)
+    )
+    return Points(int(gained or 0), int(spent or 0), before, after)
 
 
 def endings(tx: Tx, game_id: int) -> Iterator[AnyRow]:

@@ -74,7 +74,10 @@ def spend_points(
 def add(scope: Scope, amount: int, reason: str | None) -> tuple[Game, Entry]:
     check_amount(amount)
     entry = scope.entry(amount, Cause.ADD, checked_note(reason, "A reason"))
-    return ledgers.move_bank(scope.tx, rights.game_run_here(scope), entry), entry
+    game = rights.game_run_here(scope)
+    added = Event(game.id, entry.stamp, EventKind.BANK_ADDED, amount=amount, text=entry.reason)
+    events.add(scope.tx, added)
+    return ledgers.move_bank(scope.tx, game, entry), entry
 
 
 @writes

@@ -4,13 +4,14 @@ from bot.features.bank.cards import bank_changed
 from bot.features.bank.play import spend_points
 from bot.features.board import cards, play
 from bot.features.games.commands import game_group
-from bot.features.overview.cards import turn_card
+from bot.features.overview.turn_cards import turn_card
 from bot.features.rulings.cards import complication_card
 from bot.features.rulings.play import bring_in_complication
 from bot.features.tracks import cards as track_cards
 from bot.features.tracks import play as tracks
 from bot.gateway import routing
 from bot.gateway.wiring import command
+from bot.request import rights
 from bot.request.context import Context
 from bot.ui.model import MOST_CHOICES, Answer, Reply
 from bot.ui.presses import Press
@@ -69,7 +70,10 @@ async def turn_page(context: Context, board_id: int, before: int) -> Answer:
 
 @routing.on(Press.COMPLICATION_CHOICE)
 async def complication_chosen(context: Context, board_id: int, roll_id: int) -> Answer:
-    await play.check_storyteller(context, board_id)
+    if board_id:
+        await play.check_storyteller(context, board_id)
+    else:  # from a list of what waits
+        await context.read(rights.game_run_here)
     return cards.complication_form(board_id, roll_id)
 
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from bot.features.history.play import Complications, open_complications
-from bot.features.overview.play import Standing, Turn, standing_of, turn_of
+from bot.features.overview.play import Standing, standing_of
+from bot.features.overview.turn import Turn, turn_of
 from bot.features.tracks.lookup import GONE
 from bot.features.tracks.play import markable_here
 from bot.request import rights, visibility

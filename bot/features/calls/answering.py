@@ -159,7 +159,7 @@ def help_with(scope: Scope, call_id: int) -> tuple[CallView, Arrival | None]:
     if called.player_id == user_id:
         raise Refusal("You cannot help yourself. Press Roll when the others are ready.")
     view = play.view_of_call(scope, called)
-    if view.is_answered:
+    if view.is_finished:
         raise Refusal("It is too late to help: the dice have been rolled.")
     if any(helper.user_id == user_id for helper in view.helpers):
         raise Refusal("You are already helping.")

@@ -1,6 +1,6 @@
 """A call's card: the stakes first, and then the answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.features.calls.play import CallView, Edited
 from bot.features.closing.still_open import WHY_CLOSED
@@ -9,14 +9,17 @@ from bot.features.roster.cards import arrival_announcements
 from bot.features.roster.play import Arrival
 from bot.request.visibility import SeenRoll
 from bot.ui import phrases
-from bot.ui.markup import clip, dotted, escape, heading, shortened, user
+from bot.ui.markup import clip, dotted, escape, heading, linked, listed, shortened, user
 from bot.ui.model import Button, Card, Footnote, Line, Reply, Style, Tone
 from bot.ui.presses import Press
 from rules import CoreRoll, Stakes, System, difficulty_against
 from rules.house.defaults import DICE_PER_HELPER
 from rules.stakes import STANDARD
 from rules.text import counted
+from storage.queries.message_links import MessageLink
 from storage.records import Call
+
+_MOST_PINGS = 25
 
 
 def call_title(call: Call) -> str:
@@ -34,14 +37,15 @@ def call_label(call: Call) -> str:
 
 def opening_line(call: Call) -> str:
     if call.proposed:
-        return f"{user(call.player_id)} proposes an action"
+        what = "a roll" if call.system is System.ROLL else "an action"
+        return f"{user(call.player_id)} proposes {what}"
     whom = user(call.player_id) if call.player_id else "everyone"
-    return f"{user(call.stamp.user_id)} asks {whom} to roll"
+    return f"{user(call.stamp.user_id)} asks {whom} to roll{' in secret' if call.secret else ''}"
 
 
 def _stakes(view: CallView) -> str:
     call = view.call
-    if call.system is System.ACTION:
+    if call.system is System.ACTION or call.awaits_stakes:
         return phrases.stakes(call.stakes)
     if view.opposed:
         return f"Difficulty {difficulty_against(view.opposed.result, call.rules)}"
@@ -56,30 +60,47 @@ def _terms(view: CallView) -> Iterator[Line]:
     if view.opposed:
         yield against_line(view.opposed)
     if call.price:
-        yield f"**The price:** {escape(call.price)}"
+        yield f"**Price:** {escape(call.price)}"
 
 
 def call_card(view: CallView) -> Card:
-    call, buttons = view.call, list(_buttons(view))
-    best_first = sorted(view.answers, key=_rank, reverse=True)
+    call = view.call
+    waiting = listed(shortened(list(map(user, view.awaited)), 300)) if view.awaited else None
     lines = [
         opening_line(call),
         *_terms(view),
         phrases.helped_by(view.helpers),
-        *shortened([_answer(view, roll) for roll in best_first], 2800),
+        *_answers(view),
+        f"Waiting for {waiting}" if waiting and not call.player_id else None,
+        "It has been rolled." if view.is_finished and call.secret else None,
         _hint(view),
     ]
-    ping = [call.player_id] if call.player_id and not call.proposed else []
+    ping = view.awaited if call.awaits_stakes else [call.player_id] if call.player_id else []
+    ping = [each for each in ping if each != call.stamp.user_id][:_MOST_PINGS]
     tone = Tone.MUTED if call.closed else Tone.NEUTRAL
-    return Card(lines, tone, buttons, ping=ping, ref=view.card)
+    return Card(lines, tone, list(_buttons(view)), ping=ping, ref=view.card)
+
+
+def results(view: CallView) -> Card:
+    return Card([*_terms(view), *(_answers(view) or ["No one has rolled yet."])], private=True)
+
+
+def _answers(view: CallView) -> list[str]:
+    best_first = sorted(view.answers, key=_rank, reverse=True)
+    return shortened([_answer(view, roll) for roll in best_first], 2600)
 
 
 def _answer(view: CallView, roll: SeenRoll) -> str:
-    stakes, remark = phrases.stakes_of(roll), ""
+    call, stakes, remark = view.call, phrases.stakes_of(roll), ""
+    own_intent = roll.intent and not roll.authors.intent
     if roll.amended:
         remark = f" (amended to {stakes.lower()})"
     elif stakes != _stakes(view):
         remark = f" (rolled at {stakes.lower()})"
+    elif call.version and (
+        roll.price != call.price or (roll.intent != call.intent and not own_intent)
+    ):
+        remark = " (rolled before this call was changed)"
     return f"**{phrases.roller(roll)}**: {phrases.graded(roll)}{remark}"
 
 
@@ -88,7 +109,7 @@ def _rank(roll: SeenRoll) -> int:
 
 
 def _can_be_helped(view: CallView) -> bool:
-    return bool(view.call.player_id and view.call.system is System.ACTION and not view.is_answered)
+    return bool(view.call.player_id and view.call.system is System.ACTION and not view.is_finished)
 
 
 def _hint(view: CallView) -> Footnote | None:
@@ -108,14 +129,25 @@ def _roll_buttons(call: Call) -> Iterator[Button]:
 
 def _buttons(view: CallView) -> Iterator[Button]:
     call = view.call
-    if call.closed:
-        return
-    if not (call.awaits_stakes or view.is_answered or (view.opposed and view.opposed.roll.voided)):
-        yield from _roll_buttons(call)
-    if _can_be_helped(view):
-        yield Button("Help", Press.HELP.id(call.id), Style.QUIET)
-    style = Style.MAIN if call.awaits_stakes else Style.QUIET
-    yield Button("Edit", Press.EDIT_CALL.id(call.id), style)
+    if not (call.closed or view.is_finished):
+        if not (call.awaits_stakes or (view.opposed and view.opposed.roll.voided)):
+            yield from _roll_buttons(call)
+        if _can_be_helped(view):
+            yield Button("Help", Press.HELP.id(call.id), Style.QUIET)
+        style = Style.MAIN if call.awaits_stakes else Style.QUIET
+        yield Button("Edit", Press.EDIT_CALL.id(call.id), style)
+        if view.awaited:
+            yield Button("Nudge", Press.NUDGE.id(call.id), Style.QUIET)
+    if call.secret and view.has_answers:
+        yield Button("Results", Press.CALL_RESULTS.id(call.id), Style.QUIET)
+
+
+def nudged(call: Call, awaited: Sequence[int], link: MessageLink) -> Card:
+    pinged, title = awaited[:_MOST_PINGS], linked(escape(call_title(call)), link)
+    needs = "its stakes" if call.awaits_stakes else "your roll"
+    return Card(
+        [f"{listed(list(map(user, pinged)))}: **{title}** waits for {needs}."], None, ping=pinged
+    )
 
 
 def helped(view: CallView, arrival: Arrival | None) -> Reply:
@@ -144,7 +176,7 @@ def edited(result: Edited, editor_id: int) -> Reply:
     ]
     ping = (
         [call.player_id]
-        if call.player_id and call.player_id != editor_id and not view.is_answered
+        if call.player_id and call.player_id != editor_id and not view.is_finished
         else []
     )
     return Reply([Card(lines, None, ping=ping)], update=call_card(view))

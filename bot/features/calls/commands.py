@@ -6,7 +6,14 @@ from discord.app_commands import Group, Namespace, autocomplete, choices, descri
 from bot.features import options, suggestions
 from bot.features.calls import answering, cards, forms, play
 from bot.features.calls.answering import Question, StakesChanged
-from bot.features.options import Choices, ConsequenceOption, RiskOption, hints, suggests
+from bot.features.options import (
+    Choices,
+    ConsequenceOption,
+    RiskOption,
+    SystemOption,
+    hints,
+    suggests,
+)
 from bot.features.rolls.cards import roll_reply
 from bot.features.rolls.requests import Request
 from bot.gateway import routing
@@ -21,7 +28,8 @@ from storage.queries.message_links import CardKind
 group = Group(name="call", description="Agree on a roll before the dice fall", **SERVERS)
 
 _PLAYER = "Ask only this player, and ping them. Default: everyone"
-_ROLL_OPTIONS = frozenset({"difficulty", "intent", "player", "against"})
+_SECRET = "Show each answer only to its roller and the Storytellers"
+_ROLL_OPTIONS = frozenset({"difficulty", "intent", "player", "against", "price"})
 _ACTION_OPTIONS = frozenset({"risk", "consequence", "intent", "price", "player"})
 
 
@@ -36,6 +44,8 @@ async def _call(context: Context, request: Request, player: discord.User | None)
     **hints("difficulty", "intent", "against"),
     pool="What to roll, such as: wits + awareness",
     player=_PLAYER,
+    price="What a Failure would cost, in the story's own words",
+    secret=_SECRET,
 )
 @choices(difficulty=options.DIFFICULTY_CHOICES)
 @autocomplete(pool=options.called_pools(System.ROLL), against=options.rolls_to_oppose)
@@ -46,9 +56,18 @@ async def roll(
     intent: str | None = None,
     player: discord.User | None = None,
     against: str | None = None,
+    price: str | None = None,
+    secret: bool = False,
 ) -> Answer:
     request = Request(
-        System.ROLL, pool, Stakes(difficulty), intent, against=against, options=_ROLL_OPTIONS
+        System.ROLL,
+        pool,
+        Stakes(difficulty),
+        intent,
+        price,
+        secret=secret,
+        against=against,
+        options=_ROLL_OPTIONS,
     )
     return await _call(context, request, player)
 
@@ -58,6 +77,7 @@ async def roll(
     **hints("risk", "consequence", "intent", "price"),
     pool="What to roll. Default: the player chooses",
     player=_PLAYER,
+    secret=_SECRET,
 )
 @autocomplete(pool=options.called_pools(System.ACTION))
 async def action(
@@ -68,18 +88,27 @@ async def action(
     intent: str | None = None,
     price: str | None = None,
     player: discord.User | None = None,
+    secret: bool = False,
 ) -> Answer:
     stakes = Stakes(None, risk, consequence)
-    request = Request(System.ACTION, pool, stakes, intent, price, options=_ACTION_OPTIONS)
+    request = Request(
+        System.ACTION, pool, stakes, intent, price, secret=secret, options=_ACTION_OPTIONS
+    )
     return await _call(context, request, player)
 
 
 @command(group, "Say what you want to try, so that a Storyteller can set the stakes")
-@describe(intent="What you want to try", pool="What you would roll. You can also choose that later")
+@describe(
+    intent="What you want to try",
+    pool="What you would roll. You can also choose that later",
+    system="Default: the one that this game last rolled",
+)
 @autocomplete(pool=options.pools(None))
-async def propose(context: Context, intent: str, pool: str = "") -> Answer:
+async def propose(
+    context: Context, intent: str, pool: str = "", system: SystemOption | None = None
+) -> Answer:
     request = Request(System.ACTION, pool, intent=intent, options=frozenset({"intent"}))
-    return cards.call_card(await play.propose(context, request))
+    return cards.call_card(await play.propose(context, request, system))
 
 
 @suggests
@@ -131,6 +160,16 @@ async def adjust_as(context: Context, call_id: int, version: int, character_id: 
 @routing.on(Press.HELP, CardKind.CALL)
 async def help_with(context: Context, call_id: int) -> Answer:
     return cards.helped(*await answering.help_with(context, call_id))
+
+
+@routing.on(Press.NUDGE, CardKind.CALL)
+async def nudge(context: Context, call_id: int) -> Answer:
+    return cards.nudged(*await play.nudge(context, call_id))
+
+
+@routing.on(Press.CALL_RESULTS)
+async def results(context: Context, call_id: int) -> Answer:
+    return cards.results(await play.results(context, call_id))
 
 
 @routing.on(Press.EDIT_CALL, CardKind.CALL)

@@ -62,11 +62,10 @@ def edit(call: Call, as_storyteller: bool) -> Form:
         unstated = is_roll and not (call.stakes.difficulty or call.against_id)
         stakes = Stakes(STANDARD) if unstated else call.stakes
         fields = stakes_fields(call.system, stakes, required=not call.against_id)
-    if as_storyteller and not is_roll:
-        hint = "What a poor result costs, such as: a wound"
+        hint = f"What {'a Failure' if is_roll else 'a poor result'} costs, such as: a wound"
         fields.append(Field("price", "Price", hint, call.price, False, max_length=limits.NOTE))
     fields += [
-        _pool(call, "Pool", required=is_roll),
+        _pool(call, "Pool", required=is_roll and not call.proposed),
         Field("intent", "Intent", None, call.intent, call.proposed, max_length=limits.NOTE),
     ]
     return Form("Edit the call", Press.CALL_FORM.id(call.id, call.version), fields)

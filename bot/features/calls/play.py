@@ -1,9 +1,11 @@
 """Calling for a roll, proposing one, and changing or withdrawing either."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.features.calls.waiting import awaited_by
 from bot.features.closing.still_open import WHY_CLOSED
 from bot.features.rolls.requests import Request, opposed_by
 from bot.features.rolls.views import Opposed, opposed
@@ -13,12 +15,14 @@ from bot.request.scope import Scope, ServerScope
 from bot.request.visibility import SeenRoll
 from rules import Line, Refusal, Stakes, System
 from rules.syntax.lines import PoolContext
-from rules.text import checked_note, keyboard_forms, tidy
+from rules.text import checked_note, counted, keyboard_forms, tidy
 from storage.queries import calls, characters, events, rolls
 from storage.queries.events import Event, EventKind
-from storage.queries.message_links import CardKind, CardRef
+from storage.queries.message_links import CardKind, CardRef, MessageLink
+from storage.queries.roll_search import Search
 from storage.records import UNSAVED, Authors, Call, Closed, Helper
 
+NUDGE_MINUTES = 10
 _NUMBER = re.compile(r"(?:call )?#?(\d{1,18})(?: ·.*)?", re.ASCII | re.IGNORECASE)
 
 
@@ -26,14 +30,17 @@ _NUMBER = re.compile(r"(?:call )?#?(\d{1,18})(?: ·.*)?", re.ASCII | re.IGNORECA
 class CallView:
     call: Call
     card: CardRef
-    helpers: Sequence[Helper] = ()
-    answers: Sequence[SeenRoll] = ()
-    opposed: Opposed | None = None
+    helpers: Sequence[Helper]
+    answers: Sequence[SeenRoll]
+    """Those that the table may see."""
+    has_answers: bool
+    opposed: Opposed | None
+    awaited: Sequence[int]
 
     @property
-    def is_answered(self) -> bool:
+    def is_finished(self) -> bool:
         """Whether the one player whom it names has rolled."""
-        return bool(self.call.player_id and self.answers)
+        return bool(self.call.player_id and self.has_answers)
 
 
 @dataclass(frozen=True)
@@ -50,11 +57,13 @@ def call(scope: Scope, request: Request, player_id: int | None) -> CallView:
 
 
 @writes
-def propose(scope: Scope, request: Request) -> CallView:
+def propose(scope: Scope, request: Request, system: System | None = None) -> CallView:
     """A player says what they want to try. A Storyteller then sets its stakes."""
     if not checked_note(request.intent, "An intent"):
         raise Refusal("Say what you want to try, such as: Swim for the far bank.")
-    return _add(scope, request, scope.actor.user_id, proposed=True)
+    last_rolled = rolls.latest(scope.tx, Search(game_id=scope.game_here().id), 1)
+    system = system or (last_rolled[0].system if last_rolled else System.ACTION)
+    return _add(scope, replace(request, system=system), scope.actor.user_id, proposed=True)
 
 
 def _add(scope: Scope, request: Request, player_id: int | None, *, proposed: bool) -> CallView:
@@ -77,11 +86,12 @@ def _add(scope: Scope, request: Request, player_id: int | None, *, proposed: boo
         player_id=player_id,
         authors=Authors(*(stamp.user_id if text else None for text in (pool, line.intent, price))),
         proposed=proposed,
+        secret=request.secret,
         against_id=opposed.roll.id if opposed else None,
     )
     added = calls.add(scope.tx, unsaved)
     events.add(scope.tx, Event(game.id, stamp, EventKind.CALL, call_id=added.id))
-    return CallView(added, scope.card(CardKind.CALL, added.id), opposed=opposed)
+    return view_of_call(scope, added)
 
 
 def _line(scope: Scope, request: Request, player_id: int | None, *, proposing: bool) -> Line:
@@ -139,7 +149,9 @@ def edit(scope: Scope, call_id: int, version: int, form: Request) -> Edited:
     )
     if after == before:
         raise Refusal("You changed nothing, so the call stays as it was.")
-    if after.pool is None and after.system is System.ROLL:
+    if before.awaits_stakes and not after.awaits_stakes:
+        after = replace(after, rules=scope.rules)
+    if after.pool is None and after.system is System.ROLL and not after.proposed:
         raise Refusal("A call for a /roll needs a pool, such as wits + awareness.")
     after = replace(
         after, version=version + 1, authors=_authors(before, after, scope.actor.user_id)
@@ -172,6 +184,7 @@ def withdraw(scope: Scope, which: str | None) -> Call:
         raise Refusal(f"Tenfold found no {what} here. The call option suggests those there are.")
     rights.check_may_withdraw_call(scope, found[0])
     _check_open(found[0])
+    _check_unfinished(scope, found[0])
     withdrawn = calls.save(scope.tx, replace(found[0], closed=Closed.WITHDRAWN))
     scope.mark(CardKind.CALL, withdrawn.id)
     return visibility.call_as_seen(scope, withdrawn, private=False)
@@ -199,17 +212,55 @@ def _check_open(called: Call) -> None:
         raise Refusal(f"This call is closed. {WHY_CLOSED[called.closed]}")
 
 
+def _check_unfinished(scope: Scope, called: Call) -> None:
+    if called.player_id and rolls.answers_to(scope.tx, called.id):
+        raise Refusal(
+            "This has been rolled, so it is finished. A Storyteller can void or amend the roll."
+        )
+
+
 def _editable(scope: Scope, call_id: int) -> Call:
     called = open_here(scope, call_id)
     rights.check_may_edit_call(scope, called)
+    _check_unfinished(scope, called)
     return called
 
 
 def view_of_call(scope: ServerScope, call: Call) -> CallView:
+    answers = rolls.answers_to(scope.tx, call.id)
     return CallView(
         call,
         scope.card(CardKind.CALL, call.id),
         calls.helpers_of(scope.tx, call.id),
-        list(map(visibility.on_its_card, rolls.answers_to(scope.tx, call.id))),
+        [visibility.on_its_card(roll) for roll in answers if not roll.secret],
+        bool(answers),
         opposed(scope, call.against_id),
+        awaited_by(scope, call),
     )
+
+
+@reads
+def results(scope: Scope, call_id: int) -> CallView:
+    """The call with its secret answers."""
+    called = calls.get(scope.tx, call_id)
+    if called is None or not rights.runs(scope, called.game_id):
+        raise Refusal("Only a Storyteller can see these results. Your own roll is in /log.")
+    answers = list(map(visibility.on_its_card, rolls.answers_to(scope.tx, call_id)))
+    return replace(view_of_call(scope, called), answers=answers)
+
+
+@writes
+def nudge(scope: Scope, call_id: int) -> tuple[Call, list[int], MessageLink]:
+    """The call, whom to ping, and where its card is."""
+    called = open_here(scope, call_id)
+    awaited = awaited_by(scope, called)
+    if not (others := [each for each in awaited if each != scope.actor.user_id]):
+        raise Refusal(f"This call waits for no one{' but you' if awaited else ''}.")
+    wait = (called.nudged_at or 0) + NUDGE_MINUTES * 60 - scope.now
+    if wait > 0:
+        raise Refusal(
+            f"A call is nudged at most once in {NUDGE_MINUTES} minutes. "
+            f"Try again in {counted(math.ceil(wait / 60), 'minute')}."
+        )
+    calls.save(scope.tx, replace(called, nudged_at=scope.now))
+    return called, others, scope.link_to(CardKind.CALL, call_id)

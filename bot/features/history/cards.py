@@ -42,6 +42,8 @@ def _logged_roll(item: LoggedRoll) -> str:
         dotted("**Void**" if roll.voided else None, phrases.graded(roll)),
         faces.dice_line(result).plain,
     ]
+    if item.void_reason:
+        lines.append(f"Voided because: {escape(item.void_reason)}")
     # A Storyteller reads a secret roll here and nowhere else, so it is given in full.
     if (roll.secret or item.link.unshown) and isinstance(result, Action):
         lines += map(phrases.high_match, result.high_matches)
@@ -73,6 +75,10 @@ def event_told(event: Event) -> str:
     said = {
         EventKind.ESCALATION: f"**Escalation** for {counted(amount, 'point')}",
         EventKind.WILLPOWER_SPENT: f"{who} spends {amount} Willpower",
+        EventKind.WILLPOWER_RESTORED: f"{who} gets {amount} Willpower back",
+        EventKind.BANK_ADDED: f"A Storyteller adds {counted(amount, 'point')} to the bank",
+        EventKind.SCENE_ENDED: "**The scene ends**",
+        EventKind.SCENE_RESUMED: "**The scene goes on**, because its end was undone",
         EventKind.COMPLICATION: f"**Complication** from {tag_of(event.roll_number)}",
         EventKind.CONDITION_ADDED: f"{who} takes the Condition{name}"
         + (f" ({phrases.dice_change(amount)})" if amount else ""),

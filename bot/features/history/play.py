@@ -12,7 +12,7 @@ from bot.request.character_lookup import Reach
 from bot.request.context import reads
 from bot.request.scope import Scope
 from bot.request.visibility import SeenRoll
-from storage.queries import calls, events, rolls
+from storage.queries import calls, events, rolls, rulings
 from storage.queries.events import Event, EventSearch
 from storage.queries.message_links import CardKind, MessageLink
 from storage.records import Call, Character, Game, Roll
@@ -38,7 +38,8 @@ class LoggedRoll:
     link: MessageLink
     pushable: bool
     """Whether the actor can push it, and has no card to press: it is secret, or was not shown."""
-    exchanges: Sequence[Exchange] = ()
+    exchanges: Sequence[Exchange]
+    void_reason: str | None
 
 
 @dataclass(frozen=True)
@@ -103,9 +104,12 @@ def _logged(scope: Scope, item: Roll | Event) -> Logged:
         cardless = item.secret or (link.unshown and link.channel_id == scope.actor.channel_id)
         mine = cardless and rights.acts_for(scope, item)
         pushable = mine and views.of_roll(scope, item).can_push
-        return LoggedRoll(
-            visibility.roll_as_seen(scope, item), link, pushable, verdicts.led_with(scope, item)
+        void = rulings.last_void(scope.tx, item.id) if item.voided else None
+        reason = (
+            void.text if void and visibility.may_read(scope, void.stamp, item.game_id) else None
         )
+        seen = visibility.roll_as_seen(scope, item)
+        return LoggedRoll(seen, link, pushable, verdicts.led_with(scope, item), reason)
     if call := calls.get(scope.tx, item.call_id):
         link = scope.link_to(CardKind.CALL, call.id)
         return LoggedEvent(item, visibility.call_as_seen(scope, call), link)

@@ -1,18 +1,18 @@
-"""Where a game stands: `/game show`, and what waits on one user."""
+"""Where a game stands: `/game show`, and the parts that the board shares with it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from bot.features.calls.cards import call_title
 from bot.features.games.cards import place_name
-from bot.features.overview.play import Member, Overview, Standing, Turn, WaitingCall
+from bot.features.overview.play import Member, Overview, Standing, WaitingCall
+from bot.features.overview.turn_cards import ROOM, items_of, menu_of
 from bot.features.tracks.cards import pipped, reading
-from bot.request.visibility import SeenRoll
 from bot.ui import paging, phrases
 from bot.ui.markup import aside, clip, dotted, escape, heading, linked, shortened, user
 from bot.ui.model import Card, Line
+from bot.ui.paging import Item
 from bot.ui.presses import Press
 from rules.text import counted
-from storage.queries.message_links import MessageLink
 
 
 def member_line(found: Member, *, with_player: bool = False) -> str:
@@ -34,23 +34,24 @@ def member_line(found: Member, *, with_player: bool = False) -> str:
     )
 
 
-def _call(waiting: WaitingCall) -> str:
-    return "- " + linked(escape(clip(call_title(waiting.call), 50)), waiting.link)
-
-
-def _awaited(waiting: WaitingCall) -> str:
+def _open_call(waiting: WaitingCall) -> str:
+    title = linked(escape(clip(call_title(waiting.call), 50)), waiting.link)
     if waiting.call.awaits_stakes:
-        return "waits for a Storyteller to set its stakes"
-    return f"waits for {', '.join(shortened(list(map(user, waiting.awaited)), 100)) or 'anyone'}"
+        return f"- {title} waits for a Storyteller to set its stakes"
+    awaited = ", ".join(shortened(list(map(user, waiting.awaited)), 100))
+    return f"- {title} waits for {awaited or 'anyone'}"
 
 
 def open_things(standing: Standing, room: int) -> Iterator[Line]:
     if standing.calls:
         yield f"**{counted(standing.all_calls, 'open call')}**"
-        lines = [f"{_call(waiting)} {_awaited(waiting)}" for waiting in standing.calls]
-        yield from shortened(lines, room, standing.all_calls)
-    if standing.complications or standing.uses.complications:
-        yield f"**{counted(standing.complications, 'open complication')}**"
+        yield from shortened(list(map(_open_call, standing.calls)), room, standing.all_calls)
+    yield _complications(standing)
+
+
+def _complications(standing: Standing) -> str | None:
+    is_used = standing.complications or standing.uses.complications
+    return f"**{counted(standing.complications, 'open complication')}**" if is_used else None
 
 
 def game(found: Overview, number: int = 0) -> Card:
@@ -59,45 +60,20 @@ def game(found: Overview, number: int = 0) -> Card:
     title = "Storytellers" if len(found.storytellers) > 1 else "Storyteller"
     nobody = "none. Anyone with Manage Server can add one, with `/game storyteller add`"
     roster = [member_line(each, with_player=True) for each in standing.roster]
-    page = paging.page_of(roster, number, 1200, Press.GAME_PAGE.id)
+    items = [
+        *(Item(None, line) for line in roster or [aside("No character has joined yet.")]),
+        *(Item(counted(standing.all_calls, "open call"), _open_call(c)) for c in standing.calls),
+        *items_of(found.turn),
+    ]
+    page = paging.listing(items, number, ROOM, Press.GAME_PAGE.id)
     lines: list[Line] = [
         heading(escape(standing.game.name)),
         f"{title}: {storytellers or nobody}",
         f"Played in {', '.join(shortened(list(map(place_name, found.places)), 250))}",
         f"Bank: {standing.game.bank}" if standing.uses.bank else None,
+        _complications(standing),
         *map(pipped, shortened(list(map(reading, standing.tracks)))),
-        *map(pipped, roster[page.shown] or [aside("No character has joined yet.")]),
+        *map(pipped, page.lines),
         page.note,
     ]
-    if not number:
-        lines += [*open_things(standing, 900), *_turn(found.turn, 450)]
-    return Card(lines, buttons=page.buttons, private=True)
-
-
-def turn_card(turn: Turn) -> Card:
-    return Card(list(_turn(turn, 750)) or ["Nothing is waiting on you."], private=True)
-
-
-def _roll(roll: SeenRoll, link: MessageLink) -> str:
-    number = f"{roll.tag} (secret)" if roll.secret else linked(roll.tag, link)
-    what = escape(clip(roll.intent or "", 40))
-    return "- " + dotted(f"{number} {phrases.roller(roll)}", what, escape(roll.outcome))
-
-
-def _turn(turn: Turn, room: int) -> Iterator[Line]:
-    sections: Sequence[tuple[str, list[str]]] = (
-        ("Calls that you can answer", list(map(_call, turn.calls))),
-        ("Proposals that need stakes", list(map(_call, turn.proposals))),
-        ("Rolls that you can still push", [_roll(*each) for each in turn.pushes]),
-        ("Talents that you have not chosen yet", [_roll(*each) for each in turn.talents]),
-        (
-            f"{counted(turn.all_complications, 'complication')} that you can use",
-            [_roll(*each) for each in turn.complications],
-        ),
-    )
-    if any(items for _, items in sections):
-        yield heading("Waiting on you")
-    for title, items in sections:
-        if items:
-            yield f"**{title}**"
-            yield from shortened(items, room)
+    return Card(lines, buttons=page.buttons, menu=menu_of(page.options), private=True)

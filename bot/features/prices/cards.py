@@ -89,5 +89,4 @@ def _marks(found: Sequence[Track]) -> Field:
 
 def taken(change: ConditionChange | TrackChange, on_card: Sequence[RollView]) -> Reply:
     said = changed([change]) if isinstance(change, TrackChange) else [condition_changed(change)]
-    # A card of several may have been left for a menu, so that one follows by itself.
-    return Reply(said, update=roll_card(Rolled(on_card)) if len(on_card) == 1 else None)
+    return Reply(said, update=roll_card(Rolled(on_card)))

@@ -1,41 +1,99 @@
 """A scene's recap."""
 
-from bot.features.closing.cards import what_lapsed
+from functools import partial
+
+from bot.features.calls.cards import call_title
 from bot.features.history.cards import event_told
-from bot.features.scenes.play import Recap
+from bot.features.scenes.recap import Moment, Recap
+from bot.features.verdicts.cards import told
+from bot.features.verdicts.play import Exchange
 from bot.request.visibility import SeenRoll
-from bot.ui import phrases
-from bot.ui.markup import aside, clip, dotted, escape, heading
-from bot.ui.model import Card, Footnote
+from bot.ui import notices, paging, phrases
+from bot.ui.markup import clip, dotted, escape, heading, listed, user
+from bot.ui.model import Button, Card, Footnote, Reply, Style, Tone
+from bot.ui.paging import Item
+from bot.ui.presses import Press
 from rules.text import counted
 from storage.queries.events import Event
+from storage.queries.scenes import Points, Scene
+from storage.records import Call
 
 
-def _moment(item: SeenRoll | Event) -> str:
-    if isinstance(item, Event):
-        return f"- {event_told(item)}"
-    used = item.used_opening
-    return "- " + dotted(
-        phrases.headline(item, 80),
-        escape(item.outcome),
-        f"paid the price: {escape(clip(item.price, 80))}"
-        if item.price and item.price_applies
+def recap(found: Recap, number: int = 0) -> Card:
+    scene = found.scene
+    items = [
+        *(Item("Turning points", f"- {_moment(each)}") for each in found.turning_points),
+        *(Item("Calls that are now closed", f"- {_call(*each)}") for each in found.closed_calls),
+        *(Item("Other rolls", f"- {_roll(roll)}") for roll in found.other_rolls),
+    ]
+    page = paging.listing(items, number, 1200, partial(Press.RECAP_PAGE.id, scene.id))
+    pushes = f" and {counted(found.pushes, 'push', 'pushes')}" if found.pushes else ""
+    lines = [
+        heading(f"The scene ends: {escape(scene.name)}" if scene.name else "The scene ends"),
+        *page.lines,
+        f"{counted(found.rolls, 'roll')}{pushes} in all.",
+        _bank(found.points),
+        Footnote("This scene was too long to tell whole. /log has its start.")
+        if found.is_cut
         else None,
-        f"used {escape(used.talent.name)}" if used else None,
+        _lapsed(scene),
+        page.note,
+    ]
+    undo = [Button("Undo", Press.UNDO_SCENE.id(scene.id), Style.QUIET)] if found.can_resume else []
+    return Card(lines, buttons=[*page.buttons, *undo])
+
+
+def _moment(item: Moment) -> str:
+    if isinstance(item, Event):
+        return event_told(item)
+    if isinstance(item, Exchange):
+        return dotted(escape(clip(item.first.intent or item.answer.intent or "", 80)), told(item))
+    return _roll(item)
+
+
+def _roll(roll: SeenRoll) -> str:
+    used, price = roll.used_opening, None
+    if roll.price_taken:
+        price = (
+            f"took the price: {escape(clip(roll.price, 80))}" if roll.price else "took the price"
+        )
+    elif roll.price and roll.price_applies:
+        price = f"price{' not taken' if roll.character_id else ''}: {escape(clip(roll.price, 80))}"
+    talent = f"used {escape(used.talent.name)}" if used else None
+    return dotted(phrases.headline(roll, 80), escape(roll.outcome), price, talent)
+
+
+def _call(call: Call, answers: int) -> str:
+    state = f"{answers} had answered" if answers else "unanswered"
+    return dotted(
+        escape(clip(call_title(call), 80)), user(call.player_id) if call.player_id else None, state
     )
 
 
-def recap(scene: Recap) -> Card:
-    earlier, points = scene.all_moments - len(scene.moments), scene.points
-    closed = what_lapsed(scene.lapsed)
-    lines = [
-        heading("The scene ends"),
-        aside(f"/log also has {counted(earlier, 'earlier moment')}.") if earlier else None,
-        *map(_moment, scene.moments),
-        "" if scene.moments else None,
-        f"{counted(scene.rolls, 'roll')} and {counted(scene.pushes, 'push', 'pushes')}.",
-        f"The bank gained {counted(points.gained, 'point')}, and {points.spent} "
-        f"{'was' if points.spent == 1 else 'were'} spent. Bank: {scene.game.bank}",
-        Footnote(closed) if closed else None,
+def _bank(points: Points) -> str | None:
+    moves = [
+        f"{points.gained} gained" if points.gained else None,
+        f"{points.spent} spent" if points.spent else None,
+        f"{points.otherwise:+} from corrections and other scenes" if points.otherwise else None,
     ]
-    return Card(lines)
+    if not any(moves):
+        return f"Bank: {points.after}" if points.after else None
+    return f"Bank: {points.after} (it was {points.before}; {', '.join(filter(None, moves))})"
+
+
+def _lapsed(scene: Scene) -> Footnote | None:
+    things = ["the pushes that were still open"] if scene.lapsed_pushes else []
+    if scene.lapsed_complications:
+        things.append(counted(scene.lapsed_complications, "unused complication"))
+    return Footnote(f"This closes {listed(things)}.") if things else None
+
+
+def resumed(user_id: int) -> Reply:
+    said = f"{user(user_id)} takes back the end of the scene. What it closed is open again."
+    undone = Card(["The scene was ended here, and that has been undone."], Tone.MUTED)
+    return Reply([Card([said], None)], update=undone)
+
+
+def too_late(found: Recap) -> Reply:
+    said = notices.note("The next scene has begun, so this one's end can no longer be undone.")
+    return Reply([said], update=recap(found))

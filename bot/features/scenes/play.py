@@ -1,75 +1,69 @@
-"""Ending a scene, and reading its recap."""
+"""Ending a scene, and taking that back."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
-from bot.features.closing.play import Lapsed, close_in_game
-from bot.features.history.play import position_of
-from bot.request import rights, visibility
-from bot.request.context import Context
+from bot.features.closing.play import CARDS_REDRAWN, close_in_game
+from bot.request import rights
+from bot.request.context import writes
 from bot.request.scope import Scope
-from bot.request.visibility import SeenRoll
-from storage.queries import events, rolls, scenes
+from rules import Refusal
+from rules.text import checked_note
+from storage.queries import calls, events, rolls, scenes
 from storage.queries.events import Event, EventKind, EventSearch
+from storage.queries.message_links import CardKind
 from storage.queries.roll_search import Search
-from storage.queries.scenes import Points, Scene
-from storage.records import Closed, Game
-
-MOMENTS_SHOWN = 12
-
-
-@dataclass(frozen=True)
-class Recap:
-    game: Game
-    moments: Sequence[SeenRoll | Event]
-    """The latest, oldest first."""
-    all_moments: int
-    rolls: int
-    pushes: int
-    points: Points
-    lapsed: Lapsed
+from storage.queries.scenes import Scene
+from storage.records import Closed
+from storage.upkeep.sweeps import ReopenRolls
 
 
-async def end(context: Context) -> Recap:
-    """The recap is read afterwards, since a long scene must not keep the writer waiting."""
+@writes
+def end(scope: Scope, name: str | None = None) -> Scene:
+    game, stamp = rights.game_run_here(scope), scope.actor.stamp
+    name = checked_note(name, "A scene's name")
+    lapsed = close_in_game(scope, game.id, Closed.SCENE, [stamp.channel_id])
+    events.add(scope.tx, Event(game.id, stamp, EventKind.SCENE_ENDED, text=name))
+    ended = replace(
+        scenes.ending(scope.tx, game.id, stamp),
+        name=name,
+        lapsed_complications=lapsed.complications,
+        lapsed_pushes=lapsed.pushes,
+    )
+    return scenes.add(scope.tx, ended)
 
-    def end(scope: Scope) -> tuple[Game, Scene, Lapsed]:
-        game = rights.game_run_here(scope)
-        lapsed = close_in_game(scope, game.id, Closed.SCENE, [scope.actor.channel_id])
-        return game, scenes.end(scope.tx, game.id, scope.actor.stamp), lapsed
 
-    game, scene, lapsed = await context.write(end)
-    return await context.read(lambda scope: _recap(scope, game, scene, lapsed))
-
-
-def _recap(scope: Scope, game: Game, scene: Scene, lapsed: Lapsed) -> Recap:
+@writes
+def undo(scope: Scope, scene_id: int) -> Scene | None:
+    """Open again all that the scene's end closed. None means that it is too late."""
+    scene = ended_here(scope, scene_id)
+    rights.game_run_here(scope)
+    if not can_resume(scope, scene):
+        return None
     tx, channel_id = scope.tx, scene.ended.channel_id
-    public = Search(
-        game_id=game.id,
-        channel_ids=[channel_id],
-        after=scene.start.roll,
-        before=scene.end.roll + 1,
-        voided=False,
-    )
-    told = EventSearch(
-        game.id,
-        channel_id=channel_id,
-        after=scene.start.event,
-        before=scene.end.event + 1,
-        kinds=[kind for kind in EventKind if kind is not EventKind.CALL],
-        voided_too=False,
-    )
-    moments: list[SeenRoll | Event] = [
-        *map(visibility.on_its_card, rolls.latest(tx, public, MOMENTS_SHOWN)),
-        *events.latest(tx, told, MOMENTS_SHOWN),
-    ]
-    roll_count = rolls.count(tx, public)
-    return Recap(
-        game,
-        moments=sorted(moments, key=position_of)[-MOMENTS_SHOWN:],
-        all_moments=roll_count + events.count(tx, told),
-        rolls=roll_count,
-        pushes=rolls.count_pushes(tx, public),
-        points=scenes.points_in(tx, scene),
-        lapsed=lapsed,
-    )
+    scenes.remove(tx, scene)
+    scope.sweep(ReopenRolls(scene.game_id, channel_id, scene.start.roll, scene.end.roll))
+    public = Search(game_id=scene.game_id, channel_ids=[channel_id], after=scene.start.roll)
+    cards = dict.fromkeys(roll.card_id for roll in rolls.latest(tx, public, 100))
+    # More than a scene's end redraws, since a card that has lost its buttons cannot be pressed.
+    scope.mark(CardKind.ROLL, *cards)
+    scope.mark(CardKind.CALL, *calls.reopen(tx, scene)[: 2 * CARDS_REDRAWN])
+    events.add(tx, Event(scene.game_id, scope.actor.stamp, EventKind.SCENE_RESUMED))
+    return scene
+
+
+def ended_here(scope: Scope, scene_id: int) -> Scene:
+    scene = scenes.get(scope.tx, scene_id)
+    if scene is None:
+        raise Refusal("That scene's end has been undone.")
+    if (scene.game_id, scene.ended.channel_id) != (scope.game_id, scope.actor.channel_id):
+        raise Refusal("That scene's game is no longer played here.")
+    return scene
+
+
+def can_resume(scope: Scope, scene: Scene) -> bool:
+    """Until the next scene has a public roll or a call, or has ended."""
+    game_id, channel_id = scene.game_id, scene.ended.channel_id
+    rolled = Search(game_id=game_id, channel_ids=[channel_id], after=scene.end.roll)
+    kinds = EventKind.CALL, EventKind.SCENE_ENDED
+    begun = EventSearch(game_id, channel_id=channel_id, after=scene.end.event, kinds=kinds)
+    return not (rolls.latest(scope.tx, rolled, 1) or events.latest(scope.tx, begun, 1))

@@ -1,7 +1,7 @@
 """Willpower outside a roll. For a character's owner, and the Storytellers of its game."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.features.roster.play import Arrival, arrive
 from bot.request import character_lookup, rights, visibility
@@ -55,17 +55,7 @@ def spend(scope: Scope, name: str | None, amount: int, reason: str | None) -> Ch
     if arrival := arrive(scope, character):
         character = arrival.character
     entry = _entry(scope, character, -amount, Cause.SPEND, reason)
-    if entry.game_id:
-        spent = Event(
-            entry.game_id,
-            entry.stamp,
-            EventKind.WILLPOWER_SPENT,
-            character.id,
-            amount=amount,
-            text=reason,
-            hidden=character.npc,
-        )
-        events.add(scope.tx, spent)
+    _log(scope, EventKind.WILLPOWER_SPENT, character, entry)
     change = Change(ledgers.move_willpower(scope.tx, character, entry), -amount)
     return Changes([change], reason, character.npc, arrival)
 
@@ -79,6 +69,7 @@ def restore(scope: Scope, name: str | None, amount: int | None, reason: str | No
     for character in _to_restore(scope, name):
         missing = character.max_willpower - character.willpower
         entry = _entry(scope, character, min(amount or missing, missing), Cause.RESTORE, reason)
+        _log(scope, EventKind.WILLPOWER_RESTORED, character, entry)
         move = ledgers.move_willpower if amount else ledgers.refill_willpower
         changes.append(Change(move(scope.tx, character, entry), entry.amount))
     if not any(change.amount for change in changes):
@@ -109,6 +100,12 @@ def _entry(
     """An NPC's entries belong to its own game, whose Storytellers alone may know of it."""
     game_id = character.game_id if character.npc else scope.game_id
     return Entry(game_id, scope.actor.stamp, amount, cause, reason)
+
+
+def _log(scope: Scope, kind: EventKind, character: Character, entry: Entry) -> None:
+    if entry.game_id and entry.amount:
+        event = Event(entry.game_id, entry.stamp, kind, character.id, hidden=character.npc)
+        events.add(scope.tx, replace(event, amount=abs(entry.amount), text=entry.reason))
 
 
 def _tracked(scope: Scope, name: str | None) -> Character:

@@ -19,13 +19,20 @@ from storage.engine.database import Database
 from storage.engine.transaction import AnyRow, Tx
 from storage.schema import sweeps
 from storage.upkeep.sweeps.characters import DeleteCharacter, RenameCharacter
-from storage.upkeep.sweeps.closing import CloseRolls
+from storage.upkeep.sweeps.closing import CloseRolls, ReopenRolls
 from storage.upkeep.sweeps.forgetting import ForgetUser
 from storage.upkeep.sweeps.steps import Step
 
-__all__ = ["CloseRolls", "DeleteCharacter", "ForgetUser", "RenameCharacter", "Sweeper"]
+__all__ = [
+    "CloseRolls",
+    "DeleteCharacter",
+    "ForgetUser",
+    "RenameCharacter",
+    "ReopenRolls",
+    "Sweeper",
+]
 
-Sweep: TypeAlias = CloseRolls | DeleteCharacter | ForgetUser | RenameCharacter
+Sweep: TypeAlias = CloseRolls | DeleteCharacter | ForgetUser | RenameCharacter | ReopenRolls
 
 ROWS_AT_ONCE = 200
 
@@ -35,6 +42,7 @@ _KINDS: dict[str, type[Sweep]] = {
     "delete": DeleteCharacter,
     "forget": ForgetUser,
     "rename": RenameCharacter,
+    "reopen": ReopenRolls,
 }
 
 

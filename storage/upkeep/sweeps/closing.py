@@ -1,11 +1,13 @@
-"""Closing rolls: their pushes, Talents, prices and complications."""
+"""Closing rolls, and opening them again: their pushes, Talents, prices and complications."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import and_, or_
+from sqlalchemy import and_, func, or_
 
 from storage.engine.transaction import Clause, Tx
+from storage.queries import rulings
+from storage.queries.rolls import every
 from storage.records import Closed
 from storage.schema import rolls
 from storage.upkeep.sweeps.steps import Step
@@ -36,8 +38,37 @@ class CloseRolls:
     def _close(self, tx: Tx, these: Clause) -> None:
         if self.channel_ids is not None:
             these &= rolls.c.channel_id.in_(self.channel_ids).is_(True)
+        is_open = rolls.c.closed.is_(None)
         if self.why == Closed.MOVED:  # or leaving a game would dodge its complications
-            tx.update(rolls, these, rolls.c.closed.is_(None), closed=self.why)
+            # Also those of an ended scene, so that undoing its end does not open them.
+            tx.update(rolls, these, is_open | (rolls.c.closed == Closed.SCENE), closed=self.why)
+        elif self.why == Closed.SCENE:
+            closed = func.coalesce(rolls.c.closed, self.why)
+            tx.update(rolls, these, closed=closed, open_complications=0)
         else:
-            not_for_good = or_(rolls.c.closed.is_(None), rolls.c.closed == Closed.MOVED)
+            not_for_good = or_(is_open, rolls.c.closed == Closed.MOVED)
             tx.update(rolls, these, not_for_good, closed=self.why, open_complications=0)
+
+
+@dataclass(frozen=True)
+class ReopenRolls:
+    """Take back the end of the scene that held a channel's rolls from `after` up to `last`."""
+
+    game_id: int
+    channel_id: int
+    after: int
+    last: int
+
+    def steps(self) -> list[Step]:
+        here = and_(rolls.c.game_id == self.game_id, rolls.c.channel_id == self.channel_id)
+        return [Step(rolls, here & rolls.c.id.between(self.after + 1, self.last), _reopen)]
+
+
+def _reopen(tx: Tx, these: Clause) -> None:
+    orphaned = rolls.c.user_id.is_(None) | (
+        rolls.c.character_name.is_not(None) & rolls.c.character_id.is_(None)
+    )
+    tx.update(rolls, these, rolls.c.closed == Closed.SCENE, ~orphaned, closed=None)
+    for roll in list(every(tx, these, ~rolls.c.voided)):
+        if unused := rulings.unused_complications(tx, roll):
+            tx.set(rolls, roll.id, open_complications=unused)

@@ -11,7 +11,7 @@ from bot.features.games.coverage import Where
 from bot.features.games.play import change_rule, start
 from bot.features.privacy.play import forget
 from bot.features.rolls.requests import Request, roll_pool
-from bot.features.scenes.play import end
+from bot.features.scenes.play import end, undo
 from bot.features.sheets import drafts
 from bot.gateway.delivery import Effects
 from bot.request.services import Services
@@ -42,12 +42,20 @@ async def column(services, name):
 
 async def test_a_scenes_newest_rolls_close_at_once_and_the_next_scenes_never(services):
     effects = Effects(None)
-    recap = await end(replace(context(services, SAM), observer=effects))
-    assert (recap.lapsed.complications, effects.left_sweeps) == (10, True)
+    scene = await end(replace(context(services, SAM), observer=effects))
+    assert (scene.lapsed_complications, effects.left_sweeps) == (10, True)
     assert await column(services, "closed") == [None] * 7 + ["scene"] * 3
     await roll_pool(context(services, ANN), Request(System.ROLL, "1"))
     await services.finish_sweeps()
     assert await column(services, "open_complications") == [0] * 10 + [1]
+
+
+async def test_an_undo_overtakes_the_closing_of_a_long_scene(services):
+    scene = await end(context(services, SAM))
+    await undo(context(services, SAM), scene.id)
+    await services.finish_sweeps()
+    assert await column(services, "closed") == [None] * 10
+    assert await column(services, "open_complications") == [1] * 10
 
 
 async def test_a_rename_and_a_deletion_reach_every_roll(services):

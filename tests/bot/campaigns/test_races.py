@@ -65,7 +65,7 @@ async def test_two_storytellers_and_the_last_point(as_):
 
 async def test_two_voids_of_one_roll(as_):
     await roll(as_, System.ACTION)
-    voided = await one_wins(*(void(as_(who), None, None) for who in (SAM, CO)))
+    [voided] = await one_wins(*(void(as_(who), None, None) for who in (SAM, CO)))
     assert (voided.points, voided.game.bank) == (-1, 0)
 
 
@@ -90,8 +90,8 @@ async def test_two_storytellers_remove_each_other(as_):
 
 async def test_two_undos_of_one_void(as_):
     roll_id = await roll(as_, System.ACTION)
-    voided = await void(as_(SAM), None, None)
-    undone = await one_wins(*(undo_void(as_(who), roll_id, voided.id) for who in (SAM, CO)))
+    [voided] = await void(as_(SAM), None, None)
+    [undone] = await one_wins(*(undo_void(as_(who), roll_id, voided.id) for who in (SAM, CO)))
     assert undone.game.bank == 1
 
 

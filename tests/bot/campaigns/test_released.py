@@ -19,7 +19,8 @@ Line Match Opening Outcome Pool Preference Quality Refusal Risk RollOdds Row Scr
 Stakes System Talent Term act action_odds apply_conditions fair_dice openings oppose parse_line
 parse_traits push_odds rate roll roll_odds Contest difficulty_against""".split()
 
-BUTTONS = """rollheld oppose opposepage soak soakform markloss marklossform
+BUTTONS = """rollheld oppose opposepage soak soakform markloss marklossform nudge
+callresults undoscene turnpage recappage
 push logpush log claim answer answerform help edit void amend delete endgame
 forget cancel pushwhich pushchoice opposeform talent talentwhich talentpage talentchoice price
 priceform adjust adjustpage adjustas editcall callform undo accept withdrawoffer take

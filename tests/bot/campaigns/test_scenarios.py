@@ -15,11 +15,10 @@ async def test_a_first_game_across_a_restart(world):
         "Vera · Take the shot",
         "Exceptional success",
         "Dice: 10 8 7 6 3 1",
-        "5 successes against difficulty 1: margin +4",
+        "5 successes · margin +4",
         "1 complication",
-        "Willpower 5/5 ●●●●●",
         "#1 · Dexterity 3 + Firearms 3",
-        "[Spend 1 Willpower: +3 dice]",
+        "[Spend 1 Willpower: +3 dice] [Oppose]",
     ]
 
     slip = await ann.roll(6, 3, pool="dex - 1 rain", difficulty=2)
@@ -31,11 +30,12 @@ async def test_a_first_game_across_a_restart(world):
         "Vera",
         "Comfortable success",
         "Dice: 6 3 | 10 7 1",
-        "4 successes against difficulty 2: margin +2",
-        "Pushed from Failure",
+        "4 successes · margin +2",
         "1 complication",
+        "Pushed from Failure",
         "Willpower 4/5 ●●●●○",
-        "#2 · Dexterity 3 - 1 (rain)",
+        "#2 · Difficulty 2 · Dexterity 3 - 1 (rain)",
+        "[Oppose]",
     ]
     assert pushed.last.public == (
         "Vera pushes: now Comfortable success, with 1 new complication. Willpower 4/5"
@@ -50,14 +50,11 @@ async def test_a_first_game_across_a_restart(world):
         "Vera · Cross the ford",
         "Success at a cost",
         "Dice: 8 8 7 4 2 2",
-        "Highest die 8",
-        "",
-        "The price applies: you may lose the relic",
+        "Price: you may lose the relic",
         "High match: pair of 8s, standard",
+        "Storyteller gains 1 point · Bank: 1",
         "Low match: pair of 2s",
-        "Storyteller gains 1 point. Bank: 1",
-        "Dire risk · Serious consequence.",
-        "#3 · 5 + 1 (rope)",
+        "#3 · Dire risk · Serious consequence · 5 + 1 (rope)",
         "[Take the price]",
     ]
 
@@ -73,10 +70,13 @@ async def test_a_live_core_roll_evening(game):
     assert ilse.lines[:2] == ["Ilse · Ride!", "Failure"]
     assert ilse.pool == "Dexterity 2 + Animal Handling 0 (untrained)"
     await ann.press(call, "Roll", 6, 7, 8, 2, 2)
-    assert call.lines[3:5] == ["Vera: Comfortable success, margin +1", "Ilse: Failure, margin -1"]
+    assert call.lines[3:5] == [
+        "Vera: Comfortable success, margin +1, 3 successes",
+        "Ilse: Failure, margin -1, 1 success",
+    ]
 
     await bo.push(ilse, 10, 10, 3)
-    assert call.lines[3] == "Ilse: Exceptional success, margin +3"
+    assert call.lines[3] == "Ilse: Exceptional success, margin +3, 5 successes"
     used = await sam.type("complication use", text="A stirrup snaps")
     assert "A stirrup snaps\nFrom a 1 that Ilse rolled" in used.public
 
@@ -94,14 +94,17 @@ async def test_a_live_core_roll_evening(game):
 
     assert (await sam.type("scene end")).public.splitlines() == [
         "The scene ends",
+        "Turning points",
         "- Ilse · Ride! · Exceptional success",
-        "- Vera · Ride! · Comfortable success",
         "- Complication from #1: A stirrup snaps",
+        "",
+        "Other rolls",
+        "- Vera · Ride! · Comfortable success",
         "- Vera · Climb · Bare success",
         "",
-        "3 rolls and 1 push.",
-        "The bank gained 0 points, and 0 were spent. Bank: 0",
+        "3 rolls and 1 push in all.",
         "This closes the pushes that were still open and 1 unused complication.",
+        "[Undo]",
     ]
     assert "scene has ended" in await game.refused(ann.press_late(climb, PUSH_LABEL))
     rest = await sam.type("willpower restore", character="(everyone)")
@@ -130,20 +133,17 @@ async def test_a_forum_game_of_core_resolution_beside_another_game(game):
         "Oda · Open it",
         "Scraped by",
         "Dice: 9 9 9 3 3 3",
-        "Highest die 9",
-        "",
-        "The price applies: a severe consequence",
+        "Price: a severe consequence",
         "High match: triple of 9s, standard",
-        "Low match: triple of 3s",
-        "Storyteller gains 2 points. Bank: 2",
+        "Storyteller gains 2 points · Bank: 2",
         "Helped by Ilse",
-        "Dire risk · Severe consequence.",
-        "#1 · 4 + 1 (picks) + 1 (help)",
+        "Low match: triple of 3s",
+        "#1 · Dire risk · Severe consequence · 4 + 1 (picks) + 1 (help)",
         "[Locksmith] [Take the price]",
     ]
 
     strained = await ann.at(second).act(2, pool="2 - 3 smoke")
-    assert "Storyteller gains 1 point. Bank: 3" in strained.lines
+    assert "Storyteller gains 1 point · Bank: 3" in strained.lines
 
     # The other game has its own bank, rules, Storyteller and active character.
     elsewhere = await game.ann.act(6, 4, 4)
@@ -161,17 +161,17 @@ async def test_a_fight_and_a_proposed_action_across_a_restart(game):
     assert mob.lines[1] == "2 of 3 succeed"
     vera = await ann.roll(6, 2, 2, pool="dex # Dodge", against="1")
     ilse = await bo.submit(await bo.menu(mob, "Oppose roll"), 6, 1, roll=["2"], pool="dex")
-    assert (vera.lines[1], ilse.lines[1]) == ("Bare success", "Failure")
+    assert (vera.lines[1], ilse.lines[1]) == ("Vera wins", "Thug wins by 1")
 
     await game.restart()
     await bo.push(ilse, 10, 2, 2)
     pushed = await sam.choose(await sam.push(mob), "#1", 6, 6, 2)
-    assert "Vera's roll against it (#4) is now Failure, margin -2." in pushed.public
+    assert "Thug wins by 2 against Vera" in pushed.public
     await ann.push(vera, 10, 2, 2)
-    assert (vera.lines[1], ilse.lines[1]) == ("Bare success", "Comfortable success")
+    assert (vera.lines[1], ilse.lines[1]) == ("Vera wins", "Ilse wins by 1")
 
     await ann.type("talent add", name="Eye", tier="pair", effect="insight", text="Sees a way")
-    call = await ann.type("call propose", intent="Leap the weir", pool="dex")
+    call = await ann.type("call propose", intent="Leap the weir", pool="dex", system="action")
     await bo.press(call, "Help")
     await sam.submit(await sam.press(call, "Edit"), risk=["dire"], consequence=["severe"])
     await sam.submit(await sam.press(call, "Edit"), risk=["risky"], price="a soaking")
@@ -183,17 +183,14 @@ async def test_a_fight_and_a_proposed_action_across_a_restart(game):
         "Vera · Leap the weir",
         "Success at a cost",
         "Dice: 8 8 3 3 1",
-        "Highest die 8",
-        "",
-        "The price applies: a soaking",
+        "Price: a soaking",
         "High match: pair of 8s, standard",
         "Talent used: Eye (Pair row, standard)",
-        "Low match: pair of 3s",
-        "Storyteller gains 1 point. Bank: 1",
+        "Storyteller gains 1 point · Bank: 1",
         "Helped by Ilse",
         "Adjusted: added 1 (rope)",
-        "Risky · Severe consequence.",
-        "#6 · Dexterity 3 + 1 (rope) + 1 (help)",
+        "Low match: pair of 3s",
+        "#6 · Risky · Severe consequence · Dexterity 3 + 1 (rope) + 1 (help)",
         "[Take the price]",
     ]
     # The driver then checks each of these against its ledger.

@@ -13,21 +13,20 @@ async def test_an_amended_card_keeps_the_balances_that_it_had(game):
     await game.sam.type("bank add", amount=5)
     await game.sam.type("fix amend", roll="1", difficulty=2)
     await game.sam.type("fix amend", roll="2", risk="dire")
-    assert {"0 successes against difficulty 2: margin -2", "Willpower 5/5 ●●●●●"} <= set(roll.lines)
-    assert {"Dire risk.", "Storyteller gains 1 point. Bank: 1"} <= set(action.lines)
+    assert {"0 successes · margin -2", "Willpower 5/5 ●●●●●"} <= set(roll.lines)
+    assert {"#2 · Dire risk · 2 dice", "Storyteller gains 1 point · Bank: 1"} <= set(action.lines)
 
 
 async def test_a_calls_card_marks_an_amended_answer_with_its_stakes(game):
     call = await game.sam.type("call roll", pool="1", difficulty=2)
     await game.ann.press(call, "Roll", 6)
     await game.sam.type("fix amend", difficulty=1)
-    assert "Vera: Bare success, margin 0 (amended to difficulty 1)" in call.lines
+    assert "Vera: Bare success, margin 0, 1 success (amended to difficulty 1)" in call.lines
 
 
 async def test_a_push_says_when_the_outcome_is_the_same(game):
-    card = await game.ann.roll(10, 10)
-    await game.ann.push(card, 2, 2, 2)
-    assert card.text.count("Exceptional") == 1
+    pushed = await game.ann.push(await game.ann.roll(10, 10), 2, 2, 2)
+    assert "Vera pushes: still Exceptional success." in pushed.last.text
 
 
 @pytest.mark.parametrize("how", ["scene end", "game unlink", "game end"])

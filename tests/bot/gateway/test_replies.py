@@ -49,7 +49,10 @@ async def test_dice_are_text_when_the_upload_fails(game, method):
 async def test_plain_cards_have_no_embed_emoji_track_or_chart(game):
     await game.restart(pictures=True)
     await game.sam.type("game rules", setting="cards", value="plain")
-    card, odds = await game.ann.roll(1, 10), await game.ann.type("odds roll", pool="2")
+    card, odds = (
+        await game.ann.roll(1, 10, difficulty=3),
+        await game.ann.type("odds roll", pool="2"),
+    )
     assert "Dice: 10 1\n" in card.messages[0].content
     assert "\nWillpower 5/5\n" in card.messages[0].content
     assert (card.messages[0].embeds, odds.messages[0].embeds, odds.files) == ([], [], {})
@@ -95,7 +98,7 @@ async def test_a_roll_that_was_never_shown_is_in_the_log_and_can_be_pushed_there
     assert not (await game.ann.member.slash(game.channel, "roll", pool="2")).acknowledged
     await game.restart()
     log = await game.ann.type("log")
-    assert "Failure, margin -1\nDice: 3 2" in log.text
+    assert "Failure, margin -1, 0 successes\nDice: 3 2" in log.text
     assert "· not shown" in log.text
     assert (
         "Dice: 3 2 | 6 6 6" in (await game.ann.press(log, "Push #1: 1 Willpower", 6, 6, 6)).public

@@ -42,8 +42,7 @@ async def test_text_is_shown_as_typed(game, text):
         f"{text} · {text}",
         "Trouble",
         "Dice: 2",
-        "Highest die 2",
-        f"The price applies: {text}",
+        f"Price: {text}",
         "#1 · 1 die",
         "[Take the price]",
     ]

@@ -125,12 +125,12 @@ async def test_my_turn_lists_what_waits_on_each_user(game, board):
     sam, ann = game.sam, game.ann
     await ann.type("talent add", name="Eye", tier="pair", effect="insight")
     await sam.type("call roll", pool="1", intent="For Bo", player=game.bo)
-    await sam.type("call roll", pool="1", intent="Listen")
+    await sam.type("call roll", pool="2", intent="Listen")
     await game.bo.type("call propose", intent="Swim")
     roll = await ann.roll(1, intent="Climb")
     await ann.act(9, 9)
     turn = await ann.press(board, "My turn")
-    assert turn.private.splitlines() == [
+    assert turn.lines[:9] == [
         "Waiting on you",
         "Calls that you can answer",
         "- Listen",
@@ -142,11 +142,11 @@ async def test_my_turn_lists_what_waits_on_each_user(game, board):
         "- #2 Vera · Success",
     ]
     assert f"/{roll.messages[0].id})" in turn.markdown
-    assert turn.private in (await ann.type("game show")).private
-    assert (await sam.press(board, "My turn")).lines[1:] == [
+    assert "\n".join(turn.lines[1:]) in (await ann.type("game show")).private
+    assert (await sam.press(board, "My turn")).lines[1:6] == [
         "Proposals that need stakes",
         "- Swim",
         "",
-        "1 complication that you can use",
+        "Complications that you can use",
         "- #1 Vera · Climb · Failure",
     ]

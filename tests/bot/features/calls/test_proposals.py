@@ -7,11 +7,12 @@ async def test_a_proposal_can_be_reworded_until_it_has_stakes(game):
     ann, sam = game.ann, game.sam
     await ann.type("saved add", name="swim", pool="dex + athletics")
     call = await ann.type("call propose", intent="Swim", pool="swim + 1 rope")
-    assert (call.lines[2], call.buttons) == ("Dexterity + Athletics + 1 (rope)", ["Help", "Edit"])
-    assert "no stakes yet" in await game.refused(ann.press_id(call, "answer:1:0"))
-    assert (
-        "Waiting on you\nProposals that need stakes\n- Swim" in (await sam.type("game show")).text
+    assert (call.lines[2], call.buttons) == (
+        "Dexterity + Athletics + 1 (rope)",
+        ["Help", "Edit", "Nudge"],
     )
+    assert "no stakes yet" in await game.refused(ann.press_id(call, "answer:1:0"))
+    assert "Proposals that need stakes\n- Swim" in (await sam.type("game show")).text
 
     form = await ann.press(call, "Edit")
     assert list(form.fields) == ["pool", "intent"]
@@ -23,7 +24,7 @@ async def test_a_proposal_can_be_reworded_until_it_has_stakes(game):
 
     said = await sam.submit(await sam.press(call, "Edit"), price="soaked", **STAKES)
     assert said.last.lines[:2] == ["@Ann", "@Sam sets the stakes of Wade."]  # she is pinged
-    assert call.buttons == ["Roll", "Adjust", "Help", "Edit"]
+    assert call.buttons == ["Roll", "Adjust", "Help", "Edit", "Nudge"]
     assert "only a Storyteller can edit" in await game.refused(ann.press(call, "Edit"))
     assert "another player" in await game.refused(game.bo.press(call, "Roll"))
 
@@ -35,15 +36,15 @@ async def test_whoever_presses_roll_on_changed_stakes_sees_them_first(game):
     await game.sam.submit(await game.sam.press(call, "Edit"), difficulty=["3"])
     assert call.lines[2:4] == [
         "1 die · Difficulty 3",
-        "Ilse: Bare success, margin 0 (rolled at difficulty 1)",
+        "Ilse: Bare success, margin 0, 1 success (rolled at difficulty 1)",
     ]
 
     late_form = await game.ann.submit(form, pool="1 + 1 rope")
     assert "You had written: 1 + 1 rope" in late_form.private
     shown = await game.ann.press_late(call, "Roll")
     assert (shown.public, "Difficulty 3" in shown.private) == ("", True)
-    assert "against difficulty 3" in (await game.ann.press(shown, "Roll", 6)).public
-    assert "Vera: Failure, margin -2" in call.lines
+    assert "Difficulty 3" in (await game.ann.press(shown, "Roll", 6)).public
+    assert "Vera: Failure, margin -2, 1 success" in call.lines
 
 
 async def test_two_edits_do_not_overwrite_each_other(game):
@@ -125,4 +126,4 @@ async def test_a_choice_among_more_than_25_characters_is_paged_before_the_form(g
     which = await game.sam.press(call, "Adjust")
     await game.sam.press(which, "Next")
     await game.sam.submit(await game.sam.choose(which, "Thug 29"), 6)
-    assert "Thug 29: Bare success, margin 0" in call.lines
+    assert "Thug 29: Bare success, margin 0, 1 success" in call.lines

@@ -66,7 +66,7 @@ async def test_a_game_plays_on_in_another_database(game, campaign, tmp_path, his
         card = await other.ann.roll(2, pool="hawk2")
         await other.ann.push(card, 2, 2, 2)
         assert (card.pool.endswith("- 1 (Lamed)"), await other.ann.willpower()) == (True, "2/5")
-        assert "gains 5 points. Bank: 10" in (await other.ann.act(2, 2)).text
+        assert "gains 5 points · Bank: 10" in (await other.ann.act(2, 2)).text
 
 
 async def test_a_file_grants_no_rights_and_puts_nothing_on_anyones_account(campaign):

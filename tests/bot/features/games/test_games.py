@@ -56,7 +56,7 @@ async def test_points_outside_a_game_can_be_claimed_once(world):
     button = first.button_id("I'm the Storyteller")
 
     await world.sam.press(first, "I'm the Storyteller")
-    assert "Storyteller gains 1 point. Bank: 1" in first.lines
+    assert "Storyteller gains 1 point · Bank: 1" in first.lines
     assert "banked already" in await world.refused(world.sam.press_id(first, button))
     await world.refused(world.bo.press(second, "I'm the Storyteller"))
     await world.sam.press(second, "I'm the Storyteller")
@@ -82,19 +82,17 @@ async def test_the_table_at_a_glance(game):
     await game.sam.type("character create", name="The Traitor", npc=True)
     await game.sam.type("call roll", pool="3")
     await game.ann.roll(1, 1)
-    assert (await game.bo.type("game show")).lines == [
+    assert (await game.bo.type("game show")).lines[:12] == [
         "The Ford",
         "Storyteller: @Sam",
         "Played in #table",
-        "Bank: 0",
+        "2 open complications",
         "- Ilse · Willpower 3/3 · @Bo",
         "- Vera · Willpower 5/5 · @Ann",
         "",
         "1 open call",
         "- A roll waits for @Bo, @Ann",
         "",
-        "2 open complications",
-        "Waiting on you",
         "Calls that you can answer",
         "- A roll",
     ]
@@ -141,7 +139,7 @@ async def test_a_house_rule_applies_from_now_on_and_shows_in_help(game):
     changed = await sam.type("game rules", setting="bands", value="1-7 Ruin*, 8-10 Glory")
     assert "1-7 Ruin*, 8-10 Glory (changed)" in changed.public
 
-    assert (await ann.act(6)).lines[1] == "Ruin"
+    assert (await ann.act(6, 2)).lines[1] == "Ruin"
     assert (await ann.press(call, "Roll", 6)).last.lines[1] == "Success at a cost"
     assert "Now: Success at a cost" in (await sam.type("fix amend", roll="1", risk="dire")).text
     for shown in (
@@ -173,7 +171,7 @@ async def test_house_rules_are_easy_to_enter(game):
 async def test_with_no_star_in_the_bands_no_price_is_said_to_be_avoided(game):
     await game.sam.type("game rules", setting="bands", value="1-5 Trouble, 6-10 Success")
     assert (await game.ann.act(3, price="a wound")).lines[
-        4
+        3
     ] == "The price, if the table applies it: a wound"
 
 

@@ -8,7 +8,7 @@ import pytest
 @pytest.fixture
 async def evening(game):
     sam, ann = game.sam, game.ann
-    await sam.type("call roll", pool="1", intent="Listen")
+    await sam.type("call roll", pool="2", intent="Listen")
     await ann.roll(1, intent="Climb")
     await sam.type("complication use", text="The rope frays")
     action = await ann.act(2, 2, 2, intent="Swim", price="soaked")
@@ -48,17 +48,24 @@ async def test_the_log_names_its_filter_on_every_page(evening):
 async def test_the_recap_tells_the_scene(evening):
     assert (await evening.sam.type("scene end")).lines == [
         "The scene ends",
-        "- Vera · Climb · Failure",
+        "Turning points",
         "- Complication from #1: The rope frays",
-        "- Vera · Swim · Trouble · paid the price: soaked",
+        "- Vera · Swim · Trouble · took the price: soaked",
         "- Vera takes the Condition Soaked (-1 die)",
         "- Escalation for 1 point: Wolves",
         "- Ilse spends 1 Willpower: Fear",
         "- Vera is free of the Condition Soaked",
         "",
-        "2 rolls and 0 pushes.",
-        "The bank gained 2 points, and 1 was spent. Bank: 1",
-        "This closes the pushes that were still open and 1 unanswered call.",
+        "Calls that are now closed",
+        "- Listen · unanswered",
+        "",
+        "Other rolls",
+        "- Vera · Climb · Failure",
+        "",
+        "2 rolls in all.",
+        "Bank: 1 (it was 0; 2 gained, 1 spent)",
+        "This closes the pushes that were still open.",
+        "[Undo]",
     ]
     assert "closes" not in (await evening.sam.type("scene end")).text
 
@@ -66,7 +73,7 @@ async def test_the_recap_tells_the_scene(evening):
 async def test_a_voided_roll_counts_for_nothing_in_a_recap_or_in_stats(evening):
     await evening.sam.type("fix void", roll="2")
     recap = (await evening.sam.type("scene end")).text
-    assert ("gained 0 points, and 1 was spent" in recap, "takes the Condition" in recap) == (
+    assert ("Bank: -1 (it was 0; 1 spent)" in recap, "takes the Condition" in recap) == (
         True,
         False,
     )
@@ -77,11 +84,20 @@ async def test_a_voided_roll_counts_for_nothing_in_a_recap_or_in_stats(evening):
     assert "Voided rolls (1 here) count for their faces, but not" in stats
 
 
-async def test_what_a_recap_leaves_out_comes_before_its_list(game):
-    for n in range(16):
-        await game.ann.roll(2, intent=f"Try {n}")
-    lines = (await game.sam.type("scene end")).lines
-    assert lines[1:3] == ["/log also has 4 earlier moments.", "- Vera · Try 4 · Failure"]
+async def test_the_log_shows_restores_additions_scene_ends_and_a_voids_reason(evening):
+    sam = evening.sam
+    await sam.type("willpower restore", character="(everyone)", reason="Rest")
+    await sam.type("bank add", amount=2, reason="Omen")
+    await sam.type("fix void", roll="1", reason="Wrong pool")
+    await sam.type("scene end", name="The ford")
+    log = (await evening.bo.read_all(await evening.bo.type("log"), "Older")).splitlines()
+    told = [
+        "The scene ends: The ford",
+        "A Storyteller adds 2 points to the bank: Omen",
+        "Ilse gets 1 Willpower back: Rest",
+        "Voided because: Wrong pool",
+    ]
+    assert [line for line in log if line in told] == told
 
 
 async def test_the_banks_first_page_adds_up_and_the_others_hold_the_rest(game):

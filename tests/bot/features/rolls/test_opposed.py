@@ -15,26 +15,26 @@ async def test_a_roll_is_opposed_by_suggestion_number_link_or_menu(game):
     ann, first = game.ann, await game.bo.roll(10, 6, intent="Lunge")
     [label] = await ann.suggestions("roll", "against", "lunge")
     cards = [await ann.roll(6, against=which) for which in (label, "#1", link_to(game, first))]
-    form = await ann.menu(first, "Oppose roll")
+    form = await game.manager.menu(first, "Oppose roll")
     assert list(form.fields) == ["pool"]
     await game.restart()
-    for card in (*cards, await ann.submit(form, 6, pool="1")):
-        assert card.lines[3:5] == [
-            "1 success against difficulty 3: margin -2",
-            "Against Ilse's roll #1, which has 3 successes",
-        ]
+    for card in (*cards, await game.manager.submit(form, 6, pool="1")):
+        assert (card.lines[1], card.lines[3]) == (
+            "Ilse wins by 2",
+            "1 success against Ilse's 3 in #1",
+        )
         assert link_to(game, first) in card.markdown
 
 
 async def test_its_difficulty_may_pass_10_and_is_at_least_1(game):
     await game.sam.roll(*[10] * 6)
     await game.sam.roll(2)
-    assert (
-        "0 successes against difficulty 12: margin -12"
-        in (await game.ann.roll(2, against="1")).lines
-    )
+    assert "By itself: Failure, margin -12" in (await game.ann.roll(2, against="1")).lines
     unopposed = await game.ann.roll(6, against="2")
-    assert (unopposed.lines[1], "has failed by itself" in unopposed.text) == ("Bare success", True)
+    assert (unopposed.lines[1], "has failed by itself" in unopposed.text) == (
+        "Vera wins by 1",
+        True,
+    )
     exported = json.loads((await game.sam.type("game export")).files["tenfold-game-1.json"])
     assert [(r["difficulty"], r["against_id"]) for r in exported["rolls"][2:]] == [(12, 1), (1, 2)]
 
@@ -48,12 +48,12 @@ async def test_only_a_public_unvoided_core_roll_of_this_game_can_be_opposed(game
     await game.bo.roll(2)
     said = [
         await game.refused(game.ann.type("roll", pool="1", against=str(n)))
-        for n in (1, 2, 3, 4, 99)
+        for n in ("S101", 98, 1, 2, 99)
     ]
     assert said[0] == said[1] == said[4]  # a secret roll is as unknown as one that was never made
     assert ("/action" in said[2], "voided" in said[3]) == (True, True)
-    assert "difficulty out" in await game.refused(game.ann.type("roll", pool="1 vs 2", against="5"))
-    assert [label[:2] for label in await game.ann.suggestions("roll", "against")] == ["#5"]
+    assert "difficulty out" in await game.refused(game.ann.type("roll", pool="1 vs 2", against="3"))
+    assert [label[:2] for label in await game.ann.suggestions("roll", "against")] == ["#3"]
 
 
 async def test_without_a_game_it_must_be_of_this_channel(world):
@@ -62,7 +62,7 @@ async def test_without_a_game_it_must_be_of_this_channel(world):
     await world.refused(elsewhere.type("roll", pool="1", against="1"))
     answer = await world.ann.submit(await world.ann.menu(first, "Oppose roll"), 6, pool="1")
     await world.bo.push(first, 6, 2, 2)
-    assert answer.lines[1] == "Failure"
+    assert answer.lines[1] == "@Bo wins by 1"
 
 
 async def test_pushing_the_first_roll_regrades_its_answers(game):
@@ -74,12 +74,12 @@ async def test_pushing_the_first_roll_regrades_its_answers(game):
     )
     await game.bo.roll(6, against="1", secret=True)
     pushed = await game.sam.push(first, 6, 2, 2)
-    assert pushed.last.lines[1:] == ["Vera's roll against it (#2) is now Failure, margin -1."]
-    assert "A push has an 87.5% chance to succeed." in tied.lines
-    assert "8 successes against difficulty 2: margin +6" in strong.lines
-    assert {"2 dice · Difficulty 2", "Vera: Failure, margin -1"} <= set(call.lines)
-    assert (await game.bo.type("log")).lines[2] == "Failure, margin -1"
-    assert "against difficulty 2" in (await game.bo.press(call, "Roll", 2, 2)).text
+    assert pushed.last.lines[1:] == ["@Sam wins by 1 against Vera", "@Max wins by 6 against @Sam"]
+    assert "A push has an 87.5% chance to win." in tied.lines
+    assert "By itself: Exceptional success, margin +6" in strong.lines
+    assert {"2 dice · Difficulty 2", "Vera: Failure, margin -1, 1 success"} <= set(call.lines)
+    assert (await game.bo.type("log")).lines[3] == "Failure, margin -1, 1 success"
+    assert "margin -2" in (await game.bo.press(call, "Roll", 2, 2)).text
 
 
 async def test_a_void_of_the_first_roll_leaves_the_grades_and_says_so(game):
@@ -95,9 +95,11 @@ async def test_a_void_of_the_first_roll_leaves_the_grades_and_says_so(game):
 
 async def test_an_amended_difficulty_cuts_the_link(game):
     first, answer = await game.sam.roll(6, 6), await game.ann.roll(6, against="1")
-    assert "no longer opposes roll #1" in (await game.sam.type("fix amend", difficulty=1)).public
+    assert (
+        "no longer a part of a contest" in (await game.sam.type("fix amend", difficulty=1)).public
+    )
     await game.sam.push(first, 10, 10, 10)
-    assert (answer.lines[1], "Against" in answer.text) == ("Bare success", False)
+    assert (answer.lines[1], "wins" in answer.text + first.text) == ("Bare success", False)
 
 
 async def test_several_rolls_share_one_compact_card(game):
@@ -105,17 +107,17 @@ async def test_several_rolls_share_one_compact_card(game):
     assert card.lines == [
         "Vera · Volley",
         "2 of 3 succeed",
-        "#1 Bare success, margin 0",
+        "#1 Bare success, margin 0 · 1 success",
         "Dice: 6 1",
-        "#2 Failure, margin -1",
+        "#2 Failure, margin -1 · 0 successes",
         "Dice: 2 1",
-        "#3 Exceptional success, margin +3",
+        "#3 Exceptional success, margin +3 · 4 successes",
         "Dice: 10 10",
-        "Difficulty 1",
+        "5 successes in all",
         "2 complications",
         "Willpower 5/5 ●●●●●",
         "2 dice each",
-        f"[{PUSH_LABEL}]",
+        f"[{PUSH_LABEL}] [Oppose]",
     ]
     assert (await game.bo.type("log")).markdown.count(f"({link_to(game, card)})") == 3
     assert "times" in await game.refused(game.ann.type("roll", pool="2", times=2, willpower=True))
@@ -126,10 +128,11 @@ async def test_a_push_on_that_card_asks_which_roll(game, secret):
     card = await game.ann.roll(2, 2, pool="1", times=2, secret=secret)
     question = await game.ann.push(card)
     assert (question.public, len(question.options)) == ("", 2)
-    second = question.options["#2 · Failure, margin -1"]
+    tag = "#S102" if secret else "#2"
+    second = question.options[f"{tag} · Failure, margin -1, 0 successes"]
     await game.restart()
-    pushed = await game.ann.choose(question, "#2", 6, 6, 2)
-    assert "Vera pushes #2: now Comfortable success. Willpower 4/5" in pushed.last.text
+    pushed = await game.ann.choose(question, tag, 6, 6, 2)
+    assert f"Vera pushes {tag}: now Comfortable success. Willpower 4/5" in pushed.last.text
     assert bool(pushed.public) != secret
     assert {"Dice: 2 | 6 6 2", "Willpower 4/5 ●●●●○"} <= set((question if secret else card).lines)
     assert "already made" in (await game.ann.press_id(question, second)).private
@@ -138,27 +141,37 @@ async def test_a_push_on_that_card_asks_which_roll(game, secret):
 async def test_a_menu_a_link_or_a_bare_void_on_that_card_asks_which_roll(game):
     sam, card = game.sam, await game.ann.roll(2, 6, 10, pool="1", times=3)
     for which in ({"roll": link_to(game, card)}, {}):
-        assert "#1 (Failure), #2 (Bare success) or #3" in await game.refused(
-            sam.type("fix void", **which)
-        )
+        form = await sam.type("fix void", **which)
+        assert list(form.fields["roll"].values()) == ["all", "1", "2", "3"]
     await sam.submit(await sam.menu(card, "Void roll"), roll=["1"])
     await sam.submit(await sam.menu(card, "Amend roll"), roll=["2"], difficulty=["2"])
     assert card.lines[1:5:1] == [
         "1 of 2 succeeds",
         "#1 Void (was Failure)",
         "Dice: 2",
-        "#2 Failure, margin -1 · amended to difficulty 2",
+        "#2 Failure, margin -1 · 1 success · amended to difficulty 2",
     ]
     form = await game.bo.menu(card, "Oppose roll")
     assert list(form.fields["roll"].values()) == ["2", "3"]
-    assert "roll #3, which has 2" in (await game.bo.submit(form, 2, roll=["3"], pool="1")).text
+    assert "Vera's 2 in #3" in (await game.bo.submit(form, 2, roll=["3"], pool="1")).text
+
+
+async def test_a_card_of_several_is_voided_whole_and_that_is_undone_whole(game):
+    card = await game.ann.act(2, 2, 9, 9, 3, 3, pool="2", times=3)
+    await game.sam.type("fix void", roll="2")
+    form = await game.sam.type("fix void", reason="Wrong pool")
+    voided = await game.sam.submit(form, roll=["all"])
+    assert {"Rolls #1 and #3 are void", "Reason: Wrong pool"} <= set(voided.lines)
+    assert (card.lines[1], await game.sam.bank()) == ("All void", 0)
+    await game.sam.press(voided, "Undo")
+    assert (card.lines[1], await game.sam.bank()) == ("2 × Trouble", 2)
 
 
 async def test_several_actions_have_one_total_which_can_be_banked_later(world):
     card = await world.ann.act(2, 2, 9, 9, 3, 3, pool="2", times=3)
     assert card.lines[1] == "2 × Trouble, 1 × Success"
     await world.sam.press(card, "I'm the Storyteller")
-    assert "Storyteller gains 2 points. Bank: 2" in card.lines
+    assert "Storyteller gains 2 points · Bank: 2" in card.lines
     await world.sam.type("fix void", roll="3")
     assert (await world.sam.bank(), "gains 1 point" in card.text) == (1, True)
 

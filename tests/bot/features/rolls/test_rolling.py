@@ -14,7 +14,7 @@ async def test_roll_6_needs_no_setup(world, place):
         "@Ann",
         "Comfortable success",
         "Dice: 7 6 5 4 3 2",
-        "2 successes against difficulty 1: margin +1",
+        "2 successes · margin +1",
         "A push has a 57.5% chance to make it exceptional.",
         "6 dice",
         "[Spend 1 Willpower: +3 dice]",
@@ -63,10 +63,9 @@ async def test_modifiers_are_added_before_the_cap_or_strain(game):
 
 
 async def test_unstated_stakes_stay_unstated_and_a_success_avoids_the_price(game):
-    assert (await game.ann.act(5)).lines[1:5] == [
+    assert (await game.ann.act(5)).lines[1:4] == [
         "Trouble",
         "Dice: 5",
-        "Highest die 5",
         "#1 · 1 die",
     ]
     assert "The price is avoided: a wound." in (await game.ann.act(9, price="a wound")).lines
@@ -129,7 +128,7 @@ async def test_talents_are_listed_shown_as_available_and_removed(game):
     assert (
         "Eye · Four or more tier · insight\nSees the trick" in (await ann.type("talent list")).text
     )
-    assert (await ann.act(6, 6, 6, 10, 10)).lines[4:] == [
+    assert (await ann.act(6, 6, 6, 10, 10)).lines[3:] == [
         "High match: triple of 6s, minor",
         "High match: pair of 10s, strong",
         "#1 · 5 dice",

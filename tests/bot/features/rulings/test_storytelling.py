@@ -39,7 +39,7 @@ async def test_a_call_is_answered_once_a_player_until_a_void_frees_the_turn(game
     await game.sam.type("fix void")
     assert "Ilse" not in call.text
     await game.bo.press(call, "Roll", 6, 6)
-    assert "Ilse: Comfortable success, margin +1" in call.lines
+    assert "Ilse: Comfortable success, margin +1, 2 successes" in call.lines
 
 
 @pytest.mark.parametrize(
@@ -103,11 +103,11 @@ async def test_the_message_menu_voids_and_amends_across_a_restart(game):
     assert roll.lines[1:4] == [
         "Failure",
         "Dice: 7 6",
-        "2 successes against difficulty 5: margin -3",
+        "2 successes · margin -3",
     ]
 
     await game.sam.submit(await game.sam.menu(action, "Amend roll"), risk=["dire"])
-    assert "Dire risk." in action.lines
+    assert "#2 · Dire risk · 2 dice" in action.lines
     voided = await game.sam.submit(await game.sam.menu(action, "Void roll"), reason="Wrong pool")
     assert "Reason: Wrong pool\n1 point taken back. Bank: 0" in voided.public
     other = await game.sam.type("bank add", amount=1)
@@ -120,7 +120,7 @@ async def test_a_roll_is_named_by_number_label_or_link(game):
     link = f"https://discord.com/channels/{game.server.id}/{game.channel.id}/{card.messages[0].id}"
     for difficulty, which in enumerate(["1", "#1", label, link], 2):
         await game.sam.type("fix amend", roll=which, difficulty=difficulty)
-        assert f"difficulty {difficulty}" in card.text
+        assert f"Difficulty {difficulty}" in card.text
     for which in ("2", "9" * 30, "the last one"):
         await game.refused(game.sam.type("fix void", roll=which))
     assert "Say what changes" in await game.refused(game.sam.type("fix amend"))
@@ -152,15 +152,9 @@ async def test_a_scene_ends_in_its_own_channel_only(game):
     in_thread = game.ann.at(game.add_thread("side"))
     aside = await in_thread.roll(1)
     await game.ann.act(2, 2)
-    assert (
-        "The bank gained 1 point, and 0 were spent. Bank: 1"
-        in (await game.sam.type("scene end")).lines
-    )
+    assert "Bank: 1 (it was 0; 1 gained)" in (await game.sam.type("scene end")).lines
     await in_thread.push(aside, 2, 2, 2)
-    assert (
-        "0 rolls and 0 pushes.\nThe bank gained 0 points"
-        in (await game.sam.type("scene end")).public
-    )
+    assert "0 rolls in all.\nBank: 1" in (await game.sam.type("scene end")).public
 
 
 async def test_the_log_is_paged_newest_first_with_links(game):

@@ -12,7 +12,7 @@ async def test_a_second_press_shows_the_stored_result_and_costs_nothing(game):
 
     await game.ann.push(card, 7, 7, 7)  # the new button buys the second push
     assert "Dice: 2 | 6 2 2 | 7 7 7" in card.lines
-    assert (card.buttons, await game.ann.willpower()) == ([], "3/5")
+    assert (card.buttons, await game.ann.willpower()) == (["Oppose"], "3/5")
 
 
 async def test_only_the_roller_can_push(game):
@@ -40,11 +40,12 @@ async def test_declared_willpower_counts_as_the_rolls_one_push(game):
     card = await game.ann.roll(2, 2, 6, 1, 2, pool="2", willpower=True)
     assert card.lines[2:] == [
         "Dice: 2 2 | 6 2 1",
-        "1 success against difficulty 1: margin 0",
-        "Willpower was spent before the roll",
+        "1 success · margin 0",
         "1 complication",
         "Willpower 4/5 ●●●●○",
+        "Willpower was spent before the roll.",
         "#1 · 2 dice",
+        "[Oppose]",
     ]
 
 

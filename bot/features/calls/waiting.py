@@ -1,0 +1,23 @@
+"""Whom a call waits for."""
+
+from bot.request.scope import ServerScope
+from storage.queries import characters, games, places, rolls
+from storage.records import Call
+
+
+def awaited_by(scope: ServerScope, call: Call) -> list[int]:
+    """The Storytellers until it has stakes, and then the players who have not answered."""
+    tx = scope.tx
+    opposed = rolls.get(tx, call.against_id)
+    if call.closed or (opposed and opposed.voided):
+        return []
+    if call.awaits_stakes:
+        return list(games.storytellers_of(tx, call.game_id))
+    answered = {roll.player_id for roll in rolls.answers_to(tx, call.id)}
+    if call.player_id:
+        return [] if answered else [call.player_id]
+    channel = places.channel(tx, call.stamp.channel_id)
+    if channel and channel.private_thread:  # who is in it is not known, and a ping would add them
+        return []
+    players = dict.fromkeys(each.user_id for each in characters.in_games(tx, [call.game_id]))
+    return [p for p in players if p and p not in answered and p != call.stamp.user_id]

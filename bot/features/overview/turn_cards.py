@@ -1,0 +1,74 @@
+"""What waits on one user, as a list whose menu does each thing."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.features.calls.cards import call_title
+from bot.features.overview.turn import OpenCall, OpenRoll, Turn
+from bot.features.rolls.cards import next_push
+from bot.ui import paging, phrases
+from bot.ui.markup import clip, dotted, escape, heading, linked
+from bot.ui.model import Card, Menu, Option
+from bot.ui.paging import Item
+from bot.ui.presses import Press
+
+ROOM = 1300
+
+
+def turn_card(turn: Turn, number: int = 0) -> Card:
+    page = paging.listing(list(items_of(turn)), number, ROOM, Press.TURN_PAGE.id)
+    if not page.lines:
+        return Card(["Nothing is waiting on you."], private=True)
+    lines = [heading("Waiting on you"), *page.lines, page.note]
+    return Card(lines, buttons=page.buttons, menu=menu_of(page.options), private=True)
+
+
+def menu_of(options: Sequence[Option]) -> Menu | None:
+    return Menu("Do one of these", options) if options else None
+
+
+def items_of(turn: Turn) -> Iterator[Item]:
+    """What others wait for comes first, and what is optional last."""
+    for each in turn.calls:
+        press = Press.ANSWER.id(each.call.id, each.call.version)
+        yield _call("Calls that you can answer", each, "Roll", press)
+    for each in turn.proposals:
+        press = Press.EDIT_CALL.id(each.call.id)
+        yield _call("Proposals that need stakes", each, "Set the stakes", press)
+    for due in turn.prices:
+        press = Press.PRICE.id(due.roll.card_id, due.roll.id)
+        yield _roll("Prices to take", due, "Take the price", press, due.roll.price)
+    for due in turn.soaks:
+        yield _roll("Leads to soak", due, "Soak", Press.SOAK.id(due.roll.card_id))
+    for due in turn.marks:
+        yield _roll("What got through", due, "Mark", Press.MARK.id(due.roll.card_id, due.roll.id))
+    for offer_id, character in turn.offers:
+        option = Option(f"Accept {character.name}", Press.ACCEPT.id(offer_id))
+        yield Item("Characters offered to you", f"- {phrases.name(character)}", option)
+    for character in turn.to_take:
+        option = Option("Take my character", Press.TAKE_CHARACTER.id(character.game_id))
+        yield Item("Characters to take", f"- {phrases.name(character)}", option)
+    for due in turn.complications:
+        press = Press.COMPLICATION_CHOICE.id(None, due.roll.id)
+        yield _roll("Complications that you can use", due, "Complication", press)
+    for due in turn.pushes:
+        press = Press.PUSH_CHOICE.id(due.roll.id, next_push(due.roll))
+        yield _roll("Rolls that you can still push", due, "Spend 1 Willpower", press)
+    for due in turn.talents:
+        press = Press.TALENT_PAGE.id(due.roll.id, 0)
+        yield _roll("Talents that you have not chosen yet", due, "Use a Talent", press)
+
+
+def _call(section: str, each: OpenCall, verb: str, press: str) -> Item:
+    title = clip(call_title(each.call), 50)
+    line = f"- {linked(escape(title), each.link)}"
+    if each.is_here:
+        return Item(section, line, Option(f"{verb}: {title}", press))
+    return Item(section, f"{line}, in <#{each.call.stamp.channel_id}>")
+
+
+def _roll(section: str, each: OpenRoll, verb: str, press: str, detail: str | None = None) -> Item:
+    roll = each.roll
+    number = f"{escape(roll.tag)} (secret)" if roll.secret else linked(roll.tag, each.link)
+    what, detail = (escape(clip(text or "", 40)) for text in (roll.intent, detail or roll.outcome))
+    line = f"- {dotted(f'{number} {phrases.roller(roll)}', what, detail)}"
+    return Item(section, line, Option(f"{verb}: {phrases.roll_label(roll)}", press))

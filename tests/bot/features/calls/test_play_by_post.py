@@ -1,0 +1,181 @@
+"""Calls, when people are away."""
+
+import pytest
+
+from tests.driver import is_refusal
+
+
+def pinged(game):
+    """By the latest message that was sent."""
+    sent = [r for r in game.env.http_requests if r.method == "POST" and r.json]
+    body = sent[-1].json.get("data", sent[-1].json)
+    return body["allowed_mentions"].get("users", [])
+
+
+async def test_a_proposal_pings_the_storytellers_and_its_stakes_ping_back(game):
+    await game.sam.type("game storyteller add", user=game.manager)
+    call = await game.ann.type("call propose", intent="Swim")
+    assert sorted(pinged(game)) == [game.sam.id, game.manager.id]
+    assert "waits for its stakes" in (await game.ann.press(call, "Nudge")).public
+    await game.sam.submit(await game.sam.press(call, "Edit"), risk=["dire"], consequence=["minor"])
+    assert pinged(game) == [game.ann.id]
+
+
+async def test_nudge_pings_only_those_who_have_not_answered_once_in_ten_minutes(game):
+    call = await game.sam.type("call roll", pool="1", intent="@everyone")
+    assert "Waiting for @Bo and @Ann" in call.lines
+    await game.bo.press(call, "Roll", 6)
+    assert "Waiting for @Ann" in call.lines
+    assert "no one but you" in await game.refused(game.ann.press(call, "Nudge"))
+    await game.bo.press(call, "Nudge")
+    assert pinged(game) == [game.ann.id]
+    await game.restart()
+    await game.env.advance_time(9 * 60)
+    assert "1 minute" in await game.refused(game.sam.press(call, "Nudge"))
+    await game.env.advance_time(61)
+    assert "waits for your roll" in (await game.sam.press(call, "Nudge")).public
+    await game.ann.press(call, "Roll", 6)
+    assert ("Waiting" in call.text, call.buttons) == (False, ["Roll", "Adjust", "Edit"])
+
+
+async def test_no_nudge_adds_the_roster_to_a_private_thread(game):
+    call = await game.sam.at(game.add_thread("cellar", type=12)).type("call roll", pool="1")
+    assert ("Waiting" in call.text, "Nudge" in call.buttons) == (False, False)
+
+
+async def test_a_typed_roll_with_the_calls_pool_is_the_answer(game):
+    call = await game.sam.type(
+        "call roll", pool="dex + firearms - 1 fog", difficulty=3, intent="Fire", price="a jam"
+    )
+    card = await game.ann.roll(6, 6, 2, 2, 2, pool="Firearms + dexterity - 1")
+    assert card.lines[:2] == ["Vera · Fire", "Failure"]
+    assert {"Price: a jam", "This roll answers the open call, at its stakes."} <= set(card.lines)
+    assert "Vera: Failure, margin -1, 2 successes" in call.lines
+    assert "already rolled" in await game.refused(game.ann.press(call, "Roll"))
+    assert "open call" not in (await game.ann.roll(6, 6, 2, 2, 2, pool="dex + firearms - 1")).text
+
+
+@pytest.mark.parametrize(
+    ("who", "options"),
+    [
+        ("ann", {"difficulty": 1}),
+        ("ann", {"secret": True}),
+        ("ann", {"price": "a fall"}),
+        ("ann", {"pool": "1 + 1"}),
+        ("bo", {}),
+        ("sam", {}),
+    ],
+)
+async def test_what_keeps_a_typed_roll_apart(game, who, options):
+    call = await game.sam.type("call roll", pool="2", difficulty=3, player=game.ann)
+    card = await getattr(game, who).roll(6, 2, **options)
+    assert (card.lines[1], "Roll" in call.buttons) == ("Bare success", True)
+
+
+async def test_a_proposal_is_in_the_system_last_rolled_under_the_rules_at_its_stakes(game):
+    sam, ann = game.sam, game.ann
+    assert "proposes an action" in (await ann.type("call propose", intent="Swim")).text
+    await game.bo.roll(2)
+    call = await ann.type("call propose", intent="Climb", pool="dex")
+    assert call.lines[:3] == ["@Ann proposes a roll", "Climb", "Dexterity"]
+    await sam.type("game rules", setting="pushes_per_roll", value="2")
+    await sam.submit(await sam.press(call, "Edit"), price="a fall")
+    card = (await ann.press(call, "Roll", 2, 2, 2)).last
+    for _ in range(2):
+        await ann.push(card, 2, 2, 2)
+    assert ("Price: a fall" in card.lines, await ann.willpower()) == (True, "3/5")
+
+
+async def test_the_answers_to_a_secret_call_are_for_the_storytellers(game):
+    call = await game.sam.type("call roll", pool="1", secret=True)
+    assert (await game.ann.press(call, "Roll", 10)).public == ""
+    assert (await game.bo.roll(2)).public == ""
+    assert ("Vera" in call.text, "success" in call.text) == (False, False)
+    await game.refused(game.bo.press(call, "Results"))
+    assert "Vera: Comfortable success" in (await game.sam.press(call, "Results")).private
+
+
+async def test_a_call_that_has_been_rolled_is_finished_until_a_void(game):
+    sam, ann = game.sam, game.ann
+    await sam.type("call roll", pool="3", intent="Listen")
+    call = await ann.type("call propose", intent="Swim", pool="1")
+    await sam.submit(await sam.press(call, "Edit"), risk=["dire"], consequence=["minor"])
+    edit = call.button_id("Edit")
+    await ann.press(call, "Roll", 1)
+    assert call.buttons == []
+    assert "no open proposal" in await game.refused(ann.type("call withdraw"))
+    assert "finished" in await game.refused(ann.type("call withdraw", call="2"))
+    assert "finished" in await game.refused(sam.press_id(call, edit))
+    assert "the call Listen" in (await sam.type("call withdraw")).public
+    await sam.type("fix void")
+    assert "Roll" in call.buttons
+
+
+async def test_a_bare_withdraw_prefers_a_call_that_still_waits(game):
+    await game.sam.type("call roll", pool="3", intent="Listen")
+    done = await game.sam.type("call roll", pool="1", intent="Run")
+    for person in (game.ann, game.bo):
+        await person.press(done, "Roll", 2)
+    assert "the call Listen" in (await game.sam.type("call withdraw")).public
+
+
+async def test_an_old_result_is_not_shown_as_one_for_the_new_intent(game):
+    call = await game.sam.type("call roll", pool="1", intent="Sneak")
+    await game.ann.press(call, "Roll", 6)
+    await game.sam.submit(await game.sam.press(call, "Edit"), intent="Charge")
+    await game.bo.press(call, "Roll", 2)
+    assert ["before this call was changed" in line for line in call.lines[3:5]] == [True, False]
+
+
+async def test_all_that_waits_can_be_done_from_the_list(game):
+    sam, ann = game.sam, game.ann
+    await ann.type("talent add", name="Eye", tier="pair", effect="insight")
+    await ann.type("willpower spend", amount=5)
+    failed = await ann.roll(1, price="a fall")
+    await ann.type("willpower restore")
+    action = await ann.act(9, 9)
+    await game.bo.roll(10, 10)
+    answer = await ann.roll(6, against="3")
+    call = await sam.type("call roll", pool="2", intent="Listen")
+    await game.bo.type("character create", name="Oda")
+    offer = await game.bo.type("character give", player=ann, character="Oda")
+
+    async def choose(person, text, *dice):
+        chosen = await person.choose(await person.type("game show"), text, *dice)
+        assert chosen.result.modal or not is_refusal(chosen)
+        return chosen
+
+    verbs = [label.split(":")[0] for label in (await ann.type("game show")).options]
+    assert verbs == [
+        "Roll",
+        "Take the price",
+        "Soak",
+        "Accept Oda",
+        *["Spend 1 Willpower"] * 2,
+        "Use a Talent",
+    ]
+    await choose(ann, "Roll: Listen", 6, 6)
+    await ann.submit(await choose(ann, "Take the price"))
+    await ann.submit(await choose(ann, "Soak"), 6, pool="1")
+    await ann.submit(await choose(ann, "Mark"), name="Wounds")
+    await choose(ann, "Willpower: #1", 2, 2, 2)
+    await ann.choose(await choose(ann, "Use a Talent"), "Eye")
+    await choose(ann, "Accept Oda")
+    assert "Vera: Comfortable" in call.text
+    assert {"Dice: 1 | 2 2 2", "The price has been taken."} <= set(failed.lines)
+    assert ("Marked: Wounds +2" in answer.lines, "Talent used" in action.text) == (True, True)
+    assert offer.buttons == []
+
+    proposal = await ann.type("call propose", intent="Swim", system="roll")
+    await sam.submit(await choose(sam, "Set the stakes"), difficulty=["2"])
+    assert "Roll" in proposal.buttons
+    assert "Noise" in (await sam.submit(await choose(sam, "Complication"), text="Noise")).public
+
+
+async def test_a_long_list_of_what_waits_is_paged(game):
+    board = await game.sam.type("game board")
+    for n in range(30):
+        await game.sam.type("call roll", pool="1", intent=f"Call {n:02}")
+    for seen in (await game.ann.press(board, "My turn"), await game.ann.type("game show")):
+        pages = (await game.ann.read_all(seen)).splitlines()
+        assert {f"- Call {n:02}" for n in range(30)} <= set(pages)
