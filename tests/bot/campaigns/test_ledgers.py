@@ -42,6 +42,8 @@ class Rolled:
     character_id: int
     points: int = 0
     paid: int = 0
+    owed: int = 0
+    """What it has cost that has not come back since."""
     open: bool = True
     void: int = 0
     refunded: int = 0
@@ -87,7 +89,9 @@ class Evening(RuleBasedStateMachine):
         if not view:
             return multiple()
         self.willpower -= declared
-        self.made.append(Rolled(view.views[0].roll.id, self.character_id, paid=int(declared)))
+        self.made.append(
+            Rolled(view.views[0].roll.id, self.character_id, paid=int(declared), owed=int(declared))
+        )
         return self.made[-1]
 
     @rule(target=rolls, dice=faces)
@@ -105,6 +109,7 @@ class Evening(RuleBasedStateMachine):
         pushed = self.do(push, ANN, rolled.id, number)
         assert bool(pushed and pushed.before) == due
         rolled.paid += due
+        rolled.owed += due
         self.willpower -= due
 
     @rule(rolled=rolls)
@@ -114,7 +119,9 @@ class Evening(RuleBasedStateMachine):
         if voided:
             self.bank -= rolled.points
             is_hers = rolled.character_id == self.character_id
-            rolled.void, rolled.refunded = voided.id, self.refund(rolled.paid * is_hers)
+            rolled.void, rolled.refunded = voided[0].id, self.refund(rolled.owed * is_hers)
+            rolled.owed = 0
+            self.forgive()
 
     @rule(rolled=rolls)
     def undo(self, rolled):
@@ -124,7 +131,7 @@ class Evening(RuleBasedStateMachine):
         if due:
             self.bank += rolled.points
             self.willpower -= owed
-            rolled.void = 0
+            rolled.void, rolled.owed = 0, owed
 
     @rule(rolled=rolls, difficulty=rating)
     def amend(self, rolled, difficulty):
@@ -141,6 +148,11 @@ class Evening(RuleBasedStateMachine):
         if points is None and self.willpower < self.maximum:
             self.shortfall = 0
         self.willpower = min(self.willpower + (points or self.maximum), self.maximum)
+        self.forgive()
+
+    def forgive(self):
+        for rolled in self.made:
+            rolled.owed = min(rolled.owed, self.maximum - self.willpower + self.shortfall)
 
     @rule(points=amount)
     def spend_bank(self, points):

@@ -1,5 +1,7 @@
 """A slip can be undone."""
 
+import pytest
+
 from bot.features.rolls.cards import PUSH_LABEL
 
 
@@ -151,10 +153,8 @@ async def test_a_void_says_when_the_condition_stays_from_an_earlier_price(game):
     assert "is cleared" in (await game.sam.type("fix void", roll="1")).text
 
 
-@pytest.mark.parametrize(
-    ("restored", "after_the_void"), [({}, "3/5"), ({"amount": 1}, "3/5"), ({"amount": 2}, "3/5")]
-)
-async def test_a_void_refunds_only_what_no_restore_has_given_back(game, restored, after_the_void):
+@pytest.mark.parametrize("restored", [{}, {"amount": 1}, {"amount": 2}])
+async def test_a_void_refunds_only_what_no_restore_has_given_back(game, restored):
     await game.ann.push(await game.ann.roll(2), 2, 2, 2)
     await game.ann.type("willpower spend")
     await game.ann.type("willpower restore", **restored)
@@ -162,6 +162,6 @@ async def test_a_void_refunds_only_what_no_restore_has_given_back(game, restored
     voided = await game.sam.type("fix void")
     # Only the restore of 1 has left a point spent, which may be the push's.
     assert (await game.ann.willpower(), "refunded" in voided.text) == (
-        after_the_void,
+        "3/5",
         restored == {"amount": 1},
     )
