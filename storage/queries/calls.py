@@ -147,8 +147,10 @@ def latest_open(
 
 def waiting_on(tx: Tx, game_id: int, user_id: int, most: int) -> list[Call]:
     """The open ones that a user has yet to answer, in any channel."""
-    is_open = calls.c.game_id == game_id, calls.c.closed.is_(None)
-    return _latest(tx, most, *is_open, _MEANT_FOR_USER.params(user=user_id))
+    query = select(calls).where(
+        calls.c.game_id == game_id, calls.c.closed.is_(None), _MEANT_FOR_USER
+    )
+    return list(map(_load, tx.rows(query.order_by(calls.c.id.desc()).limit(most), user=user_id)))
 
 
 def open_to(tx: Tx, game_id: int, channel_id: int, user_id: int) -> list[Call]:

@@ -44,6 +44,10 @@ def get(tx: Tx, offer_id: int) -> Offer | None:
     return next(every(tx, offers.c.id == offer_id), None)
 
 
+def open_to(tx: Tx, player_id: int) -> list[Offer]:
+    return list(every(tx, (offers.c.player_id == player_id) & offers.c.closed.is_(None)))
+
+
 def close(tx: Tx, offer: Offer, why: OfferEnd) -> Offer:
     tx.set(offers, offer.id, closed=why)
     return replace(offer, closed=why)

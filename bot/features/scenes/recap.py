@@ -28,8 +28,6 @@ _UNTOLD = {
     EventKind.WILLPOWER_RESTORED,
     EventKind.SCENE_ENDED,
     EventKind.SCENE_RESUMED,
-    EventKind.TRACK_ADDED,
-    EventKind.TRACK_CHANGED,
 }
 
 Moment: TypeAlias = SeenRoll | Exchange | Event

@@ -59,7 +59,7 @@ async def test_the_last_willpower_and_two_open_rolls(as_):
 
 async def test_two_storytellers_and_the_last_point(as_):
     await add(as_(SAM), 1, None)
-    game, _ = await one_wins(spend_points(as_(SAM), 1, None), spend_points(as_(CO), 1, None))
+    game, *_ = await one_wins(spend_points(as_(SAM), 1, None), spend_points(as_(CO), 1, None))
     assert game.bank == 0
 
 

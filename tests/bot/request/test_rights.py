@@ -1,6 +1,7 @@
 """Every command and button, against everyone who might try it.
 
-The owner plays Vera and has made rolls 1 to 4. The player has another character in the same game.
+The owner plays Vera and has made rolls 1 to 4, and has lost to roll 5 with roll 6.
+The player has another character in the same game.
 The outsider is the Storyteller of another game on the same server.
 """
 
@@ -119,6 +120,13 @@ PRESSED = {
     Press.PUSH_WHICH: ([1], {}, [OWNER]),
     Press.PUSH_CHOICE: ([1, 1], {}, [OWNER]),
     Press.OPPOSE_FORM: ([1], {"pool": "1"}, ALL),
+    Press.OPPOSE: ([1], {}, ALL),
+    Press.OPPOSE_PAGE: ([1, 0], {}, ALL),
+    Press.ROLL_HELD: ([1], {}, [OWNER]),
+    Press.SOAK: ([6], {}, [OWNER, ST]),
+    Press.SOAK_FORM: ([6], {"pool": "1"}, [OWNER, ST]),
+    Press.MARK: ([6], {}, [OWNER, ST]),
+    Press.MARK_FORM: ([6, 6], {"name": "Cuts", "amount": "1"}, [OWNER, ST]),
     Press.TALENT: ([3, 1], {}, [OWNER]),
     Press.TALENT_WHICH: ([3], {}, [OWNER]),
     Press.TALENT_PAGE: ([3, 0], {}, [OWNER]),
@@ -129,6 +137,11 @@ PRESSED = {
     Press.ADJUST: ([1, 0], {}, [OWNER, ST]),
     Press.ADJUST_PAGE: ([1, 0, 0], {}, [OWNER, ST]),
     Press.ADJUST_AS: ([1, 0, 1], {}, [OWNER, ST]),
+    Press.NUDGE: ([1], {}, [PLAYER, ST, OUTSIDER, MANAGER]),
+    Press.CALL_RESULTS: ([1], {}, [ST]),
+    Press.UNDO_SCENE: ([1], {}, [ST]),
+    Press.RECAP_PAGE: ([1, 0], {}, ALL),
+    Press.TURN_PAGE: ([0], {}, ALL),
     Press.EDIT_CALL: ([1], {}, [ST]),
     Press.CALL_FORM: ([1, 0], {"risk": "dire", "consequence": "minor"}, [ST]),
     Press.UNDO: ([4, 1], {}, [ST]),
@@ -188,6 +201,7 @@ async def scene(game):
     game.co, outsider = game.add_person("Co"), game.add_person("Tam")
     await outsider.at(game.add_channel("ashes")).type("game start", name="Ashes")
     await sam.type("game storyteller add", user=game.co)
+    await sam.type("scene end")
     await sam.type("bank add", amount=5)
     await sam.type("call action", **STAKES, player=ann)
     await ann.type("willpower spend")
@@ -198,6 +212,9 @@ async def scene(game):
     await ann.act(8, 8)
     await ann.roll(2)
     await sam.type("fix void")
+    await sam.roll(10)
+    await ann.roll(2, against="5")
+    await ann.type("roll", pool="1", against="1")
     await ann.type("condition add", name="Wet", dice=-1)
     await ann.type("condition add", name="Wet")
     await ann.type("track add", name="Wounds", **VERA)

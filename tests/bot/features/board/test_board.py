@@ -44,7 +44,7 @@ async def test_nothing_secret_no_npc_and_no_text_from_another_channel_moves_it(g
     await game.sam.at(game.add_thread("plot", type=discord.ChannelType.private_thread.value)).type(
         "call roll", pool="1", intent="HUSH"
     )
-    assert "- A roll waits for @Bo, @Ann" in board.lines
+    assert "- A roll waits for anyone" in board.lines
 
 
 async def test_it_names_a_call_from_a_public_thread_of_its_own_channel(game, board):

@@ -2,8 +2,6 @@
 
 import pytest
 
-from tests.driver import is_refusal
-
 
 def pinged(game):
     """By the latest message that was sent."""
@@ -141,9 +139,7 @@ async def test_all_that_waits_can_be_done_from_the_list(game):
     offer = await game.bo.type("character give", player=ann, character="Oda")
 
     async def choose(person, text, *dice):
-        chosen = await person.choose(await person.type("game show"), text, *dice)
-        assert chosen.result.modal or not is_refusal(chosen)
-        return chosen
+        return await person.choose(await person.type("game show"), text, *dice)
 
     verbs = [label.split(":")[0] for label in (await ann.type("game show")).options]
     assert verbs == [

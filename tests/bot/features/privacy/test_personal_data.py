@@ -68,6 +68,7 @@ async def ann(game):
     await ann.type("bank spend", amount=1, reason="ANN wolves")
     await ann.at(None).roll(3, intent="ANN alone")
     await sam.roll(1, pool="ANNolatry", character="ANNa")
+    await ann.type("roll", pool="1 # ANN wrestles", against="2")
     await ann.type("complication use", text="ANN noise")
     stakes = {"risk": "dire", "consequence": "minor", "intent": "ANN run", "price": "ANN cost"}
     call = await ann.type("call action", pool="2 - 1 (ANN fog)", player=bo, **stakes)
@@ -78,7 +79,7 @@ async def ann(game):
     await sam.type("call roll", pool="1", intent="other words", player=ann)
     await ann.type("character give", player=bo)
     await bo.type("character give", player=ann)
-    await ann.type("scene end")
+    await ann.type("scene end", name="ANN night")
     await game.database.write(None, lambda tx: text_readers.choose(tx, ann.id, text=True))
     await game.services.message_links.write()
     return ann

@@ -109,7 +109,7 @@ async def test_the_message_menu_voids_and_amends_across_a_restart(game):
     await game.sam.submit(await game.sam.menu(action, "Amend roll"), risk=["dire"])
     assert "#2 · Dire risk · 2 dice" in action.lines
     voided = await game.sam.submit(await game.sam.menu(action, "Void roll"), reason="Wrong pool")
-    assert "Reason: Wrong pool\n1 point taken back. Bank: 0" in voided.public
+    assert "1 point taken back. Bank: 0\nReason: Wrong pool" in voided.public
     other = await game.sam.type("bank add", amount=1)
     assert "no such roll" in await game.refused(game.sam.menu(other, "Void roll"))
 
