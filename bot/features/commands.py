@@ -4,6 +4,7 @@ from typing import Any
 
 from discord.app_commands import Command, ContextMenu, Group
 
+import bot.features.as_text.commands
 import bot.features.bank.commands
 import bot.features.board.commands
 import bot.features.calls.commands
@@ -53,4 +54,5 @@ COMMANDS: list[Command[Any, ..., None] | Group | ContextMenu] = [
     bot.features.stats.commands.stats,
     bot.features.privacy.commands.group,
     bot.features.help.commands.help,
+    bot.features.as_text.commands.read_as_text,
 ]

@@ -15,6 +15,7 @@ from discord import ui
 from bot.formats.files import File
 from bot.ui.markup import ago, clip, escape, user
 from bot.ui.model import Art, Button, Card, Field, Footnote, Form, Menu
+from bot.ui.tables import as_lists
 
 TEXT_LIMIT = 2000
 EMBED_LIMIT = 4096
@@ -53,6 +54,7 @@ class Message:
     file: File | None
     footer: str = ""
     menu: Menu | None = None
+    preface: str | None = None
 
     def to_send(self) -> dict[str, Any]:
         parts = self._parts()
@@ -84,7 +86,8 @@ class Message:
         embed.set_footer(text=self.footer or None)
         if self.file and self.file.description:
             embed.set_image(url=f"attachment://{self.file.name}")
-        return {"content": mention, "embed": embed, "view": view}  # an embed pings no one
+        content = "\n".join(filter(None, (mention, self.preface)))  # an embed pings no one
+        return {"content": content or None, "embed": embed, "view": view}
 
 
 def pages(card: Card, look: Look) -> list[Message]:
@@ -107,6 +110,8 @@ def one_page(card: Card, look: Look) -> Message:
 def _pages(card: Card, look: Look, spare: int = 0) -> list[Message]:
     colour = card.tone.value if look.embeds and card.tone else None
     lines = [_text(line, look) for line in card.lines if isinstance(line, str | Art)]
+    if not colour:
+        lines = [piece for line in lines for piece in _without_tables(line)]
     notes = [line.text for line in card.lines if isinstance(line, Footnote)]
     if card.updated_at:
         lines.append(f"*Updated {ago(card.updated_at)}*")
@@ -117,8 +122,14 @@ def _pages(card: Card, look: Look, spare: int = 0) -> list[Message]:
     else:
         lines += (f"-# {escape(note)}" for note in notes)
         texts, footer = _paginate(lines, TEXT_LIMIT - spare - _PING_ROOM * len(card.ping)), ""
-    first = Message(texts[0], colour, card.buttons, card.ping, card.file, footer, card.menu)
+    first = Message(
+        texts[0], colour, card.buttons, card.ping, card.file, footer, card.menu, card.preface
+    )
     return [first, *(Message(text, colour, (), (), None) for text in texts[1:])]
+
+
+def _without_tables(line: str) -> list[str]:
+    return as_lists(line).splitlines() if "```" in line else [line]
 
 
 def _with_lists_ended(lines: list[str]) -> Iterator[str]:

@@ -10,6 +10,7 @@ from discord import app_commands
 from bot.gateway.dispatcher import Dispatcher
 from bot.request.context import Context
 from bot.ui.model import Answer
+from rules import Refusal
 
 Handler: TypeAlias = Callable[Concatenate[Context, ...], Awaitable[Answer]]
 AnyCommand: TypeAlias = app_commands.Command[Any, ..., None]
@@ -44,12 +45,14 @@ async def as_typed(interaction: discord.Interaction, values: Mapping[str, Any]) 
     }
 
 
-def _callback(handler: Handler) -> Any:
+def _callback(handler: Handler, only_our_messages: bool = False) -> Any:
     """discord.py reads the options from the handler's signature, which `wraps` passes on."""
 
     @functools.wraps(handler)
     async def callback(interaction: discord.Interaction, /, *target: Any, **options: Any) -> None:
         async def work(context: Context) -> Answer:
+            if only_our_messages and target[0].author != interaction.client.user:
+                raise Refusal("That works only on Tenfold's own messages.")
             return await handler(context, *target, **await as_typed(interaction, options))
 
         await dispatcher_of(interaction).answer(interaction, work)
@@ -73,6 +76,10 @@ def command(
     return make
 
 
-def message_menu(where: dict[str, Any], name: str) -> Callable[[Handler], app_commands.ContextMenu]:
+def message_menu(
+    where: dict[str, Any], name: str, *, only_ours: bool = False
+) -> Callable[[Handler], app_commands.ContextMenu]:
     """Make a handler an entry under Apps in a message's menu."""
-    return lambda handler: app_commands.ContextMenu(name=name, callback=_callback(handler), **where)
+    return lambda handler: app_commands.ContextMenu(
+        name=name, callback=_callback(handler, only_ours), **where
+    )

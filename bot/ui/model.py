@@ -106,6 +106,8 @@ class Card:
     ref: CardRef | None = None
     """What it shows, if it is to be kept current."""
     updated_at: int | None = None
+    preface: str | None = None
+    """Stands outside its embed, for those to whom an embed is blank. Text leaves it out."""
 
     def without_chart(self) -> "Card":
         return replace(self, chart=None, file=None) if self.chart else self

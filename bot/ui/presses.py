@@ -79,6 +79,8 @@ class Press(StrEnum):
     UNLINK = "unlink"
     END_GAME = "endgame"
     FORGET = "forget"
+    TEXT_REPLIES = "textreplies"
+    CARD_REPLIES = "cardreplies"
     CANCEL = "cancel"
 
     def id(self, *numbers: int | None) -> str:

@@ -20,6 +20,10 @@ class Topic(StrEnum):
     FIGHTS = "fights"
 
 
+_IF_BLANK = (
+    "Do cards look blank? Turn on Discord's link previews, or choose Apps and then **Read as "
+    "text** in a card's message menu. That can also make all your private replies text."
+)
 _HOUSE = Footnote("† This is a house rule: Tenfold's default, or this game's own. See /game rules.")
 
 
@@ -168,4 +172,4 @@ _PAGES: dict[Topic | None, Callable[[HouseRules], list[Line]]] = {
 
 
 def card(topic: Topic | None, rules: HouseRules) -> Card:
-    return Card(_PAGES[topic](rules), private=True)
+    return Card(_PAGES[topic](rules), private=True, preface=_IF_BLANK)

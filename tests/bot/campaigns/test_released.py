@@ -26,7 +26,8 @@ forget cancel pushwhich pushchoice opposeform talent talentwhich talentpage tale
 priceform adjust adjustpage adjustas editcall callform undo accept withdrawoffer take
 savedraft editdraft draftform canceldraft spend spendform complication complicationchoices
 complicationchoice complicationform myturn bankpage complicationspage characterspage
-savedpage gamepage unlink""".split()
+savedpage gamepage unlink
+textreplies cardreplies""".split()
 
 
 def test_the_librarys_names():

@@ -1,6 +1,7 @@
 """How cards are drawn, and what happens when Discord or the bot misbehaves."""
 
 import logging
+import re
 
 import discord
 import pytest
@@ -54,7 +55,8 @@ async def test_plain_cards_have_no_embed_emoji_track_or_chart(game):
         await game.ann.type("odds roll", pool="2"),
     )
     assert "Dice: 10 1\n" in card.messages[0].content
-    assert "\nWillpower 5/5\n" in card.messages[0].content
+    spent = (await game.ann.type("willpower spend")).messages[0].content
+    assert ("Willpower 4/5" in spent, "●" in spent) == (True, False)
     assert (card.messages[0].embeds, odds.messages[0].embeds, odds.files) == ([], [], {})
 
 
@@ -73,7 +75,8 @@ async def test_odds_whose_chart_is_refused_say_the_same_in_text(game):
     rich = await game.ann.type("odds action", pool="2")
     game.env.inject_error("PATCH", "/webhooks/*/messages/@original", status=403, code=50013)
     text = await game.ann.type("odds action", pool="2")
-    assert (text.text, text.messages[0].embeds, text.files) == (rich.text, [], {})
+    assert (text.messages[0].embeds, text.files) == ([], {})
+    assert re.findall(r"\d+\.\d+", text.text) == re.findall(r"\d+\.\d+", rich.text) != []
     assert rich.files
 
 

@@ -8,7 +8,6 @@ from sqlalchemy import BigInteger, Text
 
 from bot.features.data.stored import STORED
 from storage.columns import typed_by, user_columns
-from storage.queries import text_readers
 from storage.schema import metadata
 from tests.databases import contents
 
@@ -80,7 +79,7 @@ async def ann(game):
     await ann.type("character give", player=bo)
     await bo.type("character give", player=ann)
     await ann.type("scene end", name="ANN night")
-    await game.database.write(None, lambda tx: text_readers.choose(tx, ann.id, text=True))
+    await ann.press(await ann.menu(call, "Read as text"), "Always send me text")
     await game.services.message_links.write()
     return ann
 
