@@ -22,7 +22,9 @@ def load_faces(text: str) -> Faces:
 
 
 def _terms(pool: Pool) -> list[Any]:
-    return [[t.dice, t.name, t.reason, t.sign, *[True] * t.condition] for t in pool.terms]
+    return [
+        [t.dice, t.name, t.reason, t.sign, *([True] if t.condition else [])] for t in pool.terms
+    ]
 
 
 def _pool(terms: list[Any]) -> Pool:

@@ -86,6 +86,8 @@ class Delivery:
             for card in reply.cards:
                 if card.file:
                     in_flight.enter_context(card.file.content)
+            if reply.update and reply.update.ref and not (update or reply.update.private):
+                self.redrawer.mark(reply.update.ref, asker)
             self._link_pressed()
             stale = None if reply.update else self.pressed
             # The pressed card is marked last, when this press's token can be used for it.

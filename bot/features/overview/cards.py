@@ -46,12 +46,13 @@ def open_things(standing: Standing, room: int) -> Iterator[Line]:
     if standing.calls:
         yield f"**{counted(standing.all_calls, 'open call')}**"
         yield from shortened(list(map(_open_call, standing.calls)), room, standing.all_calls)
-    yield _complications(standing)
+    if complications := _complications(standing):
+        yield f"**{complications}**"
 
 
 def _complications(standing: Standing) -> str | None:
     is_used = standing.complications or standing.uses.complications
-    return f"**{counted(standing.complications, 'open complication')}**" if is_used else None
+    return counted(standing.complications, "open complication") if is_used else None
 
 
 def game(found: Overview, number: int = 0) -> Card:

@@ -20,10 +20,10 @@ def below_the_dice(view: RollView, result: Action) -> Iterator[Line]:
     if result.high_matches:
         strongest, *others = map(phrases.high_match, result.high_matches)
         yield strongest
-        yield from map(Footnote, others)
+        yield from (Footnote(f"{other}.") for other in others)
     if used := roll.used_opening:
         yield f"Talent used: {phrases.opening(used)}"
-    yield from (Footnote(f"Low match: {phrases.match(match)}") for match in result.low_matches)
+    yield from (Footnote(f"Low match: {phrases.match(match)}.") for match in result.low_matches)
     yield from points(view, roll.points)
 
 

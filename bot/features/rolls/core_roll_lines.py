@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from bot.features.rolls import lines
 from bot.features.rolls.views import Opposed, RollView
-from bot.features.verdicts.cards import marked, soaked, told, verdict, what_gets_through
+from bot.features.verdicts.cards import marked, soaked, told_to, verdict, what_gets_through
 from bot.features.verdicts.play import Exchange
 from bot.request.visibility import SeenRoll
 from bot.ui import phrases
@@ -45,7 +45,7 @@ def below_the_dice(view: RollView, result: CoreRoll) -> Iterator[Line]:
     roll, successes = view.roll, phrases.successes(result)
     if view.exchanges or (roll.soak and not roll.voided):
         yield from _contests(view, successes)
-        yield Footnote(f"By itself: {roll.outcome}, {phrases.margin(result)}")
+        yield Footnote(f"By itself: {roll.outcome}, {phrases.margin(result)}.")
     else:
         yield dotted(successes, phrases.margin(result))
         yield against_line(view.opposed) if view.opposed and not roll.soak else None
@@ -86,7 +86,7 @@ def _contests(view: RollView, successes: str) -> Iterator[Line]:
     else:
         yield successes
     yield marked(entered) if entered else None
-    yield from shortened(list(map(told, opened)), 900)
+    yield from shortened([told_to(view.roll, each) for each in opened], 900)
 
 
 def _theirs(opposed: Opposed) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.features.rolls import action_lines, core_roll_lines, lines
 from bot.features.rolls.views import RollView
-from bot.features.verdicts.cards import marked, told
+from bot.features.verdicts.cards import marked, told_to
 from bot.ui import faces, phrases
 from bot.ui.markup import dotted, escape, heading, shortened
 from bot.ui.model import Footnote, Line, Tone
@@ -16,7 +16,8 @@ from rules.text import counted
 def tone_of(views: Sequence[RollView]) -> Tone:
     standing = [view for view in views if not view.roll.voided] or views
     tones = {core_roll_lines.tone_of(view) for view in standing}
-    return tones.pop() if len(tones) == 1 else Tone.NEUTRAL
+    mixed = Tone.MIXED if any(view.exchanges for view in views) else Tone.NEUTRAL
+    return tones.pop() if len(tones) == 1 else mixed
 
 
 def below_the_headline(views: Sequence[RollView]) -> Iterator[Line]:
@@ -73,14 +74,16 @@ def _one(view: RollView, *, others_answered: bool) -> Iterator[Line]:
         best = map(phrases.high_match, result.high_matches[:1])
         said = dotted(grade, *best, f"used {escape(used.talent.name)}" if used else None)
     elif view.exchanges:
-        verdicts = "; ".join(shortened(list(map(told, view.exchanges)), 160))
+        verdicts = "; ".join(shortened([told_to(roll, each) for each in view.exchanges], 160))
         said = dotted(
-            verdicts, phrases.successes(result), marked(view.entered) if view.entered else None
+            f"{phrases.successes(result)}: {verdicts}",
+            marked(view.entered) if view.entered else None,
         )
-        yield Footnote(f"{roll.tag} by itself: {roll.outcome}, {phrases.margin(result)}")
+        yield Footnote(f"{roll.tag}: {roll.outcome}, {phrases.margin(result)}.")
     else:
         waits = "unanswered" if others_answered and _succeeded(view) else None
-        said = dotted(f"{grade}, {phrases.margin(result)}", phrases.successes(result), waits)
+        said = dotted(f"{phrases.successes(result)}: {grade}", waits)
+        yield Footnote(f"{roll.tag}: {phrases.margin(result)}.")
     taken = "price taken" if roll.price_taken and not roll.voided else None
     amended = f"amended to {phrases.stakes_of(roll).lower()}" if roll.amended else None
     yield f"`{roll.tag}` {dotted(said, taken, amended)}"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.features.tracks.play import Mark
 from bot.features.verdicts.play import Exchange
+from bot.request.visibility import SeenRoll
 from bot.ui.markup import escape
 from bot.ui.phrases import roller
 
@@ -39,6 +40,13 @@ def told(exchange: Exchange) -> str:
     soaks = _soaks(exchange)
     line = f"**{verdict(exchange)}** against {roller(loser)}"
     return f"{line}, who {soaks}" if soaks else line
+
+
+def told_to(roll: SeenRoll, exchange: Exchange) -> str:
+    """On a roll's own card, where it goes without saying that the other side has beaten it."""
+    if roll.id == exchange.first.id and not exchange.contest.first_wins:
+        return f"**{verdict(exchange)}**"
+    return told(exchange)
 
 
 def marks(found: Sequence[Mark]) -> str:

@@ -53,7 +53,7 @@ async def test_a_first_game_across_a_restart(world):
         "Price: you may lose the relic",
         "High match: pair of 8s, standard",
         "Storyteller gains 1 point · Bank: 1",
-        "Low match: pair of 2s",
+        "Low match: pair of 2s.",
         "#3 · Dire risk · Serious consequence · 5 + 1 (rope)",
         "[Take the price]",
     ]
@@ -137,7 +137,7 @@ async def test_a_forum_game_of_core_resolution_beside_another_game(game):
         "High match: triple of 9s, standard",
         "Storyteller gains 2 points · Bank: 2",
         "Helped by Ilse",
-        "Low match: triple of 3s",
+        "Low match: triple of 3s.",
         "#1 · Dire risk · Severe consequence · 4 + 1 (picks) + 1 (help)",
         "[Locksmith] [Take the price]",
     ]
@@ -189,7 +189,7 @@ async def test_a_fight_and_a_proposed_action_across_a_restart(game):
         "Storyteller gains 1 point · Bank: 1",
         "Helped by Ilse",
         "Adjusted: added 1 (rope)",
-        "Low match: pair of 3s",
+        "Low match: pair of 3s.",
         "#6 · Risky · Severe consequence · Dexterity 3 + 1 (rope) + 1 (help)",
         "[Take the price]",
     ]

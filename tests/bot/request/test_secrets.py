@@ -1,11 +1,14 @@
 """Secret rolls, and text from other channels."""
 
 import json
+import re
 
 import discord
+import pytest
 
 from bot.ui.presses import Press
 from tests.bot.request.test_rights import TYPED
+from tests.paths import ROOT
 
 SUGGESTED = [
     ("fix void", "roll"),
@@ -148,3 +151,39 @@ async def test_a_private_threads_text_stays_in_it(game):
     thread = game.add_thread("whispers", type=discord.ChannelType.private_thread.value)
     await game.sam.at(thread).roll(2, intent="HUSH")
     assert "HUSH" not in (await game.bo.type("log")).text
+
+
+@pytest.fixture
+async def wolf(game):
+    await game.sam.type("character create", name="Wolf", npc=True, traits="str 5, brawl 5, dex 4")
+    return {"character": "Wolf"}
+
+
+async def test_an_npcs_pool_has_no_size_under_strain_or_at_the_cap(game, wolf):
+    strained = await game.sam.act(9, pool="dex - 7", **wolf)
+    assert (
+        "Under strain: the pool came to less than one die, so one die was rolled" in strained.lines
+    )
+    capped = await game.sam.act(*range(1, 11), pool="str + brawl + 3", **wolf)
+    assert ("The pool was capped at 10 dice." in capped.lines, "13" in capped.text) == (True, False)
+
+
+async def test_an_npcs_adjusted_answer_shows_no_rating(game, wolf):
+    form = await game.sam.press(await game.sam.type("call roll", pool="1"), "Adjust")
+    chosen = [form.fields["character"]["Wolf"]]
+    card = await game.sam.submit(form, *[2] * 5, pool="1 + dex", character=chosen)
+    assert "Adjusted: added Dexterity" in card.lines
+
+
+async def test_a_void_does_not_name_an_npcs_condition(game, wolf):
+    card = await game.sam.act(2, price="a cut", **wolf)
+    await game.sam.submit(await game.sam.press(card, "Take the price"), name="HUSH")
+    voided = await game.sam.type("fix void")
+    said, undone = voided.public, await game.sam.press(voided, "Undo")
+    assert ("stands again" in undone.public, "HUSH" in said + undone.public) == (True, False)
+
+
+def test_only_the_rights_module_asks_about_roles():
+    roles = re.compile(r"situation\.storyteller|actor\.manage")
+    asking = [f.name for f in (ROOT / "bot").rglob("*.py") if roles.search(f.read_text("utf-8"))]
+    assert asking == ["rights.py"]

@@ -45,7 +45,7 @@ async def test_one_typed_command_and_then_only_buttons(game, thug):
         "1 complication",
         "Willpower 5/5 ●●●●●",
         "A push has a 26.0% chance to win.",
-        "By itself: Failure, margin -3",
+        "By itself: Failure, margin -3.",
         "#2 · 2 dice",
         f"[{PUSH_LABEL}] [Soak] [Mark]",
     ]
@@ -73,9 +73,10 @@ async def test_a_beaten_success_is_a_loss_with_the_odds_of_winning(game):
     first = await game.bo.roll(6, 6, 6)
     await oppose(game.ann, first, 10, 10, 10, 6)
     assert (first.lines[1], colour(first)) == ("Vera wins by 4", Tone.BAD)
-    assert {"A push has a 1.3% chance to win.", "By itself: Comfortable success, margin +2"} <= set(
-        first.lines
-    )
+    assert {
+        "A push has a 1.3% chance to win.",
+        "By itself: Comfortable success, margin +2.",
+    } <= set(first.lines)
     pushed = await game.bo.push(first, 10, 10, 6)
     assert pushed.last.lines[1] == "Ilse wins by 1 against Vera"
 
@@ -114,7 +115,7 @@ async def test_ties_go_by_the_setting_that_stood_at_the_answer(game):
         [PUSH_LABEL],
     )
     assert first.lines[1] == "@Sam wins 1 of 2"
-    assert {"Vera wins against @Sam", "@Sam wins against Ilse"} <= set(first.lines)
+    assert {"Vera wins", "@Sam wins against Ilse"} <= set(first.lines)
 
 
 async def test_pushed_from_is_what_the_roll_was_then(game):
@@ -274,7 +275,7 @@ async def test_three_rounds_against_a_mob(game, thug):
                 verdict = f"{'Thug' if lead > 0 else name} wins" + (
                     f" by {abs(lead)}" if lead else ""
                 )
-                assert (answer.lines[1], f"{verdict} against" in line) == (verdict, True)
+                assert (answer.lines[1], f": {verdict}" in line) == (verdict, True)
                 left = max(lead - (successes((key, "soak")) if key in soaks else 0), 0)
                 landed += left > 0
                 if key in soaks:

@@ -29,7 +29,7 @@ async def test_a_roll_is_opposed_by_suggestion_number_link_or_menu(game):
 async def test_its_difficulty_may_pass_10_and_is_at_least_1(game):
     await game.sam.roll(*[10] * 6)
     await game.sam.roll(2)
-    assert "By itself: Failure, margin -12" in (await game.ann.roll(2, against="1")).lines
+    assert "By itself: Failure, margin -12." in (await game.ann.roll(2, against="1")).lines
     unopposed = await game.ann.roll(6, against="2")
     assert (unopposed.lines[1], "has failed by itself" in unopposed.text) == (
         "Vera wins by 1",
@@ -76,7 +76,7 @@ async def test_pushing_the_first_roll_regrades_its_answers(game):
     pushed = await game.sam.push(first, 6, 2, 2)
     assert pushed.last.lines[1:] == ["@Sam wins by 1 against Vera", "@Max wins by 6 against @Sam"]
     assert "A push has an 87.5% chance to win." in tied.lines
-    assert "By itself: Exceptional success, margin +6" in strong.lines
+    assert "By itself: Exceptional success, margin +6." in strong.lines
     assert {"2 dice · Difficulty 2", "Vera: Failure, margin -1, 1 success"} <= set(call.lines)
     assert (await game.bo.type("log")).lines[3] == "Failure, margin -1, 1 success"
     assert "margin -2" in (await game.bo.press(call, "Roll", 2, 2)).text
@@ -107,15 +107,18 @@ async def test_several_rolls_share_one_compact_card(game):
     assert card.lines == [
         "Vera · Volley",
         "2 of 3 succeed",
-        "#1 Bare success, margin 0 · 1 success",
+        "#1 1 success: Bare success",
         "Dice: 6 1",
-        "#2 Failure, margin -1 · 0 successes",
+        "#2 0 successes: Failure",
         "Dice: 2 1",
-        "#3 Exceptional success, margin +3 · 4 successes",
+        "#3 4 successes: Exceptional success",
         "Dice: 10 10",
         "5 successes in all",
         "2 complications",
         "Willpower 5/5 ●●●●●",
+        "#1: margin 0.",
+        "#2: margin -1.",
+        "#3: margin +3.",
         "2 dice each",
         f"[{PUSH_LABEL}] [Oppose]",
     ]
@@ -149,7 +152,7 @@ async def test_a_menu_a_link_or_a_bare_void_on_that_card_asks_which_roll(game):
         "1 of 2 succeeds",
         "#1 Void (was Failure)",
         "Dice: 2",
-        "#2 Failure, margin -1 · 1 success · amended to difficulty 2",
+        "#2 1 success: Failure · amended to difficulty 2",
     ]
     form = await game.bo.menu(card, "Oppose roll")
     assert list(form.fields["roll"].values()) == ["2", "3"]

@@ -130,7 +130,7 @@ async def test_talents_are_listed_shown_as_available_and_removed(game):
     )
     assert (await ann.act(6, 6, 6, 10, 10)).lines[3:] == [
         "High match: triple of 6s, minor",
-        "High match: pair of 10s, strong",
+        "High match: pair of 10s, strong.",
         "#1 · 5 dice",
         "[Use a Talent]",
     ]
