@@ -27,8 +27,12 @@ def below_the_headline(views: Sequence[RollView]) -> Iterator[Line]:
     for view in views:
         yield from _one(view, others_answered=answered)
     results = [view.roll.result for view in standing]
-    if totals := [result.successes for result in results if isinstance(result, CoreRoll)]:
-        yield f"{counted(sum(totals), 'success', 'successes')} in all"
+    core_rolls = [result for result in results if isinstance(result, CoreRoll)]
+    if core_rolls:
+        yield f"{counted(sum(r.successes for r in core_rolls), 'success', 'successes')} in all"
+        yield Footnote(
+            f"Margins: {', '.join(f'{r.margin:+}' if r.margin else '0' for r in core_rolls)}."
+        )
     if opposed := next((view.opposed for view in views if view.opposed), None):
         yield core_roll_lines.against_line(opposed)
     if isinstance(first.result, Action):
@@ -36,7 +40,7 @@ def below_the_headline(views: Sequence[RollView]) -> Iterator[Line]:
     yield from lines.price(views[0], applies=any(view.roll.price_applies for view in standing))
     if complications := sum(view.roll.complications for view in standing):
         yield f"**{counted(complications, 'complication')}**"
-    pushed = any(isinstance(result, CoreRoll) and result.pushes for result in results)
+    pushed = any(result.pushes for result in core_rolls)
     shown = pushed or any(map(core_roll_lines.urges_push, standing))
     yield from core_roll_lines.willpower(first, shown=shown)
     yield from action_lines.points(views[0], sum(view.roll.points for view in standing))
@@ -79,11 +83,10 @@ def _one(view: RollView, *, others_answered: bool) -> Iterator[Line]:
             f"{phrases.successes(result)}: {verdicts}",
             marked(view.entered) if view.entered else None,
         )
-        yield Footnote(f"{roll.tag}: {roll.outcome}, {phrases.margin(result)}.")
+        yield Footnote(f"{roll.tag} by itself: {roll.outcome}.")
     else:
         waits = "unanswered" if others_answered and _succeeded(view) else None
         said = dotted(f"{phrases.successes(result)}: {grade}", waits)
-        yield Footnote(f"{roll.tag}: {phrases.margin(result)}.")
     taken = "price taken" if roll.price_taken and not roll.voided else None
     amended = f"amended to {phrases.stakes_of(roll).lower()}" if roll.amended else None
     yield f"`{roll.tag}` {dotted(said, taken, amended)}"

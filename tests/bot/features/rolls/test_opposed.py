@@ -116,9 +116,7 @@ async def test_several_rolls_share_one_compact_card(game):
         "5 successes in all",
         "2 complications",
         "Willpower 5/5 ●●●●●",
-        "#1: margin 0.",
-        "#2: margin -1.",
-        "#3: margin +3.",
+        "Margins: 0, -1, +3.",
         "2 dice each",
         f"[{PUSH_LABEL}] [Oppose]",
     ]
