@@ -310,13 +310,17 @@ class World:
 
     async def refused(self, attempt):
         """Await an attempt, check that it is refused in private and changes nothing."""
-        before = await contents(self.database)
+        before = await self._noticeable()
         seen = await attempt
         assert seen.private
         assert not seen.public
         assert is_refusal(seen), seen.text
-        assert await contents(self.database) == before
+        assert await self._noticeable() == before
         return seen.text
+
+    async def _noticeable(self):
+        """A refusal may hold its roll, for its Add button."""
+        return await contents(self.database) | {"held_rolls": None}
 
     def check_log(self):
         assert not self.errors.lines, "\n".join(self.errors.lines)

@@ -21,6 +21,7 @@ import bot.features.overview.commands
 import bot.features.prices.commands
 import bot.features.privacy.commands
 import bot.features.pushes.commands
+import bot.features.ratings.commands
 import bot.features.rolls.commands
 import bot.features.roster.commands
 import bot.features.rulings.commands

@@ -75,7 +75,7 @@ def optional(scope: Scope, name: str | int | None, reach: Reach = Reach.OWN) -> 
     return None if key(name) == NO_CHARACTER else named(scope, name, reach)
 
 
-def required(scope: Scope, name: str | None, reach: Reach = Reach.OWN) -> Character:
+def required(scope: Scope, name: str | int | None, reach: Reach = Reach.OWN) -> Character:
     if character := optional(scope, name, reach):
         return character
     if within(scope, reach):

@@ -14,6 +14,7 @@ from bot.features.options import (
     hints,
     suggests,
 )
+from bot.features.ratings import commands as ratings
 from bot.features.rolls.cards import roll_reply
 from bot.features.rolls.requests import Request
 from bot.gateway import routing
@@ -126,6 +127,7 @@ async def withdraw(context: Context, call: str | None = None) -> Answer:
 
 @routing.on(Press.ANSWER, CardKind.CALL)
 @routing.on(Press.ANSWER_FORM, CardKind.CALL)
+@ratings.for_a_call
 async def answer(
     context: Context,
     call_id: int,

@@ -8,7 +8,7 @@ from bot.features.roster.cards import arrival_announcements
 from bot.features.tracks.cards import pipped, reading
 from bot.ui import notices, paging, phrases
 from bot.ui.markup import dotted, escape, heading, shortened
-from bot.ui.model import Card, Footnote, Line, Reply
+from bot.ui.model import Button, Card, Footnote, Line, Reply, Style
 from bot.ui.presses import Press
 from rules import Condition
 from rules.house.defaults import ATTRIBUTES
@@ -47,18 +47,35 @@ def _condition(held: Condition) -> str:
     return phrases.condition(held) + (f" “{escape(held.note)}”" if held.note else "")
 
 
+def sheet_buttons(character: Character) -> list[Button]:
+    can_roll = character.sheet.traits or character.sheet.saved
+    return [
+        *([Button("Roll", Press.SHEET_ROLL.id(character.id))] if can_roll else []),
+        Button("Edit", Press.EDIT_SHEET.id(character.id), Style.QUIET if can_roll else Style.MAIN),
+        Button("Add a Talent", Press.NEW_TALENT.id(character.id), Style.QUIET),
+    ]
+
+
+_EMPTY = "This sheet has no traits yet. Press Edit to type some, or to paste a whole sheet."
+
+
 def sheet(profile: Profile) -> Card:
-    return Card(list(_sheet_lines(profile)), private=True)
+    if not profile.editable:
+        return Card(list(_sheet_lines(profile)), private=True)
+    lines = [*_sheet_lines(profile), None if profile.character.sheet.traits else _EMPTY]
+    return Card(lines, buttons=sheet_buttons(profile.character), private=True)
 
 
 def character_made(result: Made) -> Reply:
     profile, character = result.profile, result.profile.character
+    advice, buttons = (None, []) if character.sheet.traits else (_EMPTY, sheet_buttons(character))
     if result.active and result.active.id == character.id:
-        return Reply([Card(list(_sheet_lines(profile, "Now your active character")))])
+        lines = [*_sheet_lines(profile, "Now your active character"), advice]
+        return Reply([Card(lines, buttons=buttons)])
     stays = f" {result.active.name} stays your active character." if result.active else ""
-    lines = [*_sheet_lines(profile), "", escape(_what_it_will_do(result) + stays)]
+    lines = [*_sheet_lines(profile), "", escape(_what_it_will_do(result) + stays), advice]
     # The players should not meet an NPC by its sheet.
-    cards = [Card(lines, private=True)]
+    cards = [Card(lines, buttons=buttons, private=True)]
     if result.joined:
         cards.append(
             Card([f"{phrases.name(character)} joins {phrases.name(result.joined)}."], None)

@@ -3,14 +3,18 @@
 from discord.app_commands import Group, autocomplete, describe
 
 from bot.features import options
-from bot.features.characters import cards, play
+from bot.features.characters import cards, forms, play
 from bot.features.options import hints, own_characters
+from bot.features.rolls.commands import rolled
+from bot.features.rolls.requests import Request
+from bot.features.sheets.cards import edit_form
 from bot.gateway import routing
 from bot.gateway.wiring import ANYWHERE, command
 from bot.request.character_lookup import Reach
 from bot.request.context import Context
 from bot.ui.model import Answer, Reply
 from bot.ui.presses import Press
+from rules import Refusal, System
 
 character_group = Group(
     name="character", description="Your characters and their sheets", **ANYWHERE
@@ -22,6 +26,38 @@ character_group = Group(
 @autocomplete(character=options.characters(Reach.RULED))
 async def show(context: Context, character: str | None = None) -> Answer:
     return cards.sheet(await play.profile_of(context, character, Reach.RULED))
+
+
+@routing.on(Press.EDIT_SHEET)
+async def open_edit(context: Context, character_id: int) -> Answer:
+    return edit_form(await play.editable_character(context, character_id))
+
+
+@routing.on(Press.SHEET_ROLL)
+async def open_roll(context: Context, character_id: int) -> Answer:
+    return forms.roll(await play.editable_character(context, character_id))
+
+
+@routing.on(Press.SHEET_ROLL_FORM)
+async def roll(
+    context: Context,
+    character_id: int,
+    first: str = "",
+    skill: str = "",
+    modifier: str = "",
+    difficulty: str = "",
+    system: str = "",
+) -> Answer:
+    await play.editable_character(context, character_id)
+    if system not in list(System):
+        raise Refusal("Choose the kind of roll from its list.")
+    if difficulty and system == System.ACTION:
+        raise Refusal("An action has no difficulty. Press Roll again, and leave that empty.")
+    pool, stakes = (
+        forms.pool_of(first, skill, modifier),
+        options.stakes_from_form(difficulty, "", ""),
+    )
+    return await rolled(context, Request(System(system), pool, stakes, character=character_id))
 
 
 @command(character_group, "List your characters on this server", name="list")

@@ -30,6 +30,7 @@ class Profile:
     game: Game | None
     conditions: Sequence[Condition] = ()
     tracks: Sequence[Track] = ()
+    editable: bool = True
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,8 @@ def profile_of(scope: Scope, name: str | None, reach: Reach = Reach.OWN) -> Prof
         places.append(character.game_id)
     held = [c for game_id in places for c in conditions_in_force(scope, character, game_id)]
     counts = [track for game_id in places for track in known(scope, character, game_id)]
-    return Profile(character, scope.game_by_id(character.game_id), held, counts)
+    game = scope.game_by_id(character.game_id)
+    return Profile(character, game, held, counts, rights.may_edit(scope, character))
 
 
 @reads

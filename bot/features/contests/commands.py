@@ -3,6 +3,7 @@
 import discord
 
 from bot.features.contests import forms, marking, play
+from bot.features.ratings import commands as ratings
 from bot.features.rolls.cards import roll_reply
 from bot.features.tracks.cards import changed
 from bot.gateway import routing
@@ -31,6 +32,7 @@ async def turn_page(context: Context, roll_id: int, page: int) -> Answer:
 
 
 @routing.on(Press.OPPOSE_FORM)
+@ratings.for_an_opposed_roll
 async def oppose(
     context: Context,
     roll_id: int,
@@ -50,6 +52,7 @@ async def open_soak(context: Context, roll_id: int) -> Answer:
 
 
 @routing.on(Press.SOAK_FORM, CardKind.ROLL)
+@ratings.for_a_soak
 async def soak(context: Context, roll_id: int, pool: str = "", roll: str = "") -> Answer:
     return roll_reply(await play.soak(context, whole_number(roll, "The roll") or roll_id, pool))
 

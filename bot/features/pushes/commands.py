@@ -1,6 +1,7 @@
 """The buttons that push a roll."""
 
 from bot.features.pushes import cards, play
+from bot.features.ratings.cards import with_offer_to_count
 from bot.gateway import routing
 from bot.request.context import Context
 from bot.ui.model import Answer
@@ -10,12 +11,14 @@ from storage.queries.message_links import CardKind
 
 @routing.on(Press.PUSH, CardKind.ROLL)
 async def push(context: Context, roll_id: int, number: int) -> Answer:
-    return cards.on_its_card(await play.push(context, roll_id, number))
+    pushed = await play.push(context, roll_id, number)
+    return with_offer_to_count(cards.on_its_card(pushed), pushed.view.roll)
 
 
 @routing.on(Press.LOG_PUSH)
 async def push_from_log(context: Context, roll_id: int, number: int) -> Answer:
-    return cards.from_the_log(await play.push(context, roll_id, number))
+    pushed = await play.push(context, roll_id, number)
+    return with_offer_to_count(cards.from_the_log(pushed), pushed.view.roll)
 
 
 @routing.on(Press.PUSH_WHICH, CardKind.ROLL)
@@ -25,4 +28,5 @@ async def push_which(context: Context, roll_id: int) -> Answer:
 
 @routing.on(Press.PUSH_CHOICE)
 async def push_chosen(context: Context, roll_id: int, number: int) -> Answer:
-    return cards.from_a_choice(await play.push(context, roll_id, number))
+    pushed = await play.push(context, roll_id, number)
+    return with_offer_to_count(cards.from_a_choice(pushed), pushed.view.roll)

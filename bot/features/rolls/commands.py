@@ -4,6 +4,7 @@ from discord.app_commands import autocomplete, choices, describe
 
 from bot.features import options
 from bot.features.options import ConsequenceOption, RiskOption, Times, hints
+from bot.features.ratings import commands as ratings
 from bot.features.rolls import cards, requests
 from bot.features.rolls.requests import OPTIONS, Request
 from bot.gateway import routing
@@ -13,6 +14,11 @@ from bot.ui import notices
 from bot.ui.model import Answer
 from bot.ui.presses import Press
 from rules import Stakes, System
+
+
+@ratings.for_a_roll
+async def rolled(context: Context, request: Request) -> Answer:
+    return cards.roll_reply(await requests.roll_pool(context, request))
 
 
 @command(ANYWHERE, "Core Roll: roll d10s and count successes")
@@ -51,7 +57,7 @@ async def roll(
         times=times or 1,
         options=OPTIONS[System.ROLL],
     )
-    return cards.roll_reply(await requests.roll_pool(context, request))
+    return await rolled(context, request)
 
 
 @command(ANYWHERE, "Core Resolution: roll d10s and read the highest")
@@ -82,7 +88,7 @@ async def action(
         times=times or 1,
         options=OPTIONS[System.ACTION],
     )
-    return cards.roll_reply(await requests.roll_pool(context, request))
+    return await rolled(context, request)
 
 
 @routing.on(Press.ROLL_HELD)

@@ -107,11 +107,16 @@ def hold(scope: Scope, request: Request) -> int:
     return held_rolls.hold(scope.tx, HeldRoll(scope.actor.stamp, stored))
 
 
-def take_held(scope: Scope, held_id: int) -> Request:
-    """It can be taken once."""
+def own_held(scope: Scope, held_id: int) -> HeldRoll:
     held, actor = held_rolls.get(scope.tx, held_id), scope.actor
     if not held or (held.stamp.user_id, held.stamp.channel_id) != (actor.user_id, actor.channel_id):
         raise Refusal("That roll has been made already, or a later one has taken its place.")
+    return held
+
+
+def take_held(scope: Scope, held_id: int) -> Request:
+    """It can be taken once."""
+    held = own_held(scope, held_id)
     held_rolls.remove(scope.tx, held_id)
     stored = Request(**held.request)
     difficulty, risk, consequence = held.request["stakes"].values()

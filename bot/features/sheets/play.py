@@ -36,7 +36,7 @@ def change(scope: Scope, character: Character, how: Callable[[Sheet], Sheet]) ->
 
 
 @writes
-def add_talent(scope: Scope, name: str | None, talent: Talent) -> SheetChange:
+def add_talent(scope: Scope, name: str | int | None, talent: Talent) -> SheetChange:
     checked = checked_talent(talent)
     return change(scope, character_lookup.required(scope, name), lambda s: s.with_talent(checked))
 

@@ -5,7 +5,7 @@ from typing import Literal
 from discord.app_commands import Group, Namespace, autocomplete, describe
 
 from bot.features import options, suggestions
-from bot.features.characters.play import profile_of
+from bot.features.characters.play import editable_character, profile_of
 from bot.features.options import (
     Choices,
     PreferenceOption,
@@ -16,7 +16,7 @@ from bot.features.options import (
 )
 from bot.features.sheets.cards import removed_from_sheet
 from bot.features.sheets.play import add_talent, remove_talent
-from bot.features.talents import cards, play
+from bot.features.talents import cards, forms, play
 from bot.gateway import routing
 from bot.gateway.wiring import ANYWHERE, command
 from bot.request.character_lookup import Reach
@@ -74,6 +74,25 @@ async def add(
         name, Row[tier.upper()], effect, text, prefers, triple, four, minor, strong, bigger
     )
     return cards.added(await add_talent(context, character, talent))
+
+
+@routing.on(Press.NEW_TALENT)
+async def open_new(context: Context, character_id: int) -> Answer:
+    return forms.new_talent(await editable_character(context, character_id))
+
+
+@routing.on(Press.NEW_TALENT_FORM)
+async def add_from_form(
+    context: Context,
+    character_id: int,
+    name: str = "",
+    tier: str = "",
+    effect: str = "",
+    text: str = "",
+    prefers: str = "",
+) -> Answer:
+    talent = forms.read_talent(name, tier, effect, text, prefers)
+    return cards.added(await add_talent(context, character_id, talent))
 
 
 @command(group, "List a character's Talents, with their text", name="list")

@@ -155,6 +155,18 @@ PRESSED = {
     Press.EDIT_DRAFT: ([1], {}, [OWNER]),
     Press.DRAFT_FORM: ([1], {"traits": "Wits 1"}, [OWNER]),
     Press.CANCEL_DRAFT: ([1], {}, [OWNER]),
+    Press.EDIT_SHEET: ([1], {}, [OWNER]),
+    Press.SHEET_ROLL: ([1], {}, [OWNER]),
+    Press.SHEET_ROLL_FORM: ([1], {"first": "Dexterity", "system": "roll"}, [OWNER]),
+    Press.NEW_TALENT: ([1], {}, [OWNER]),
+    Press.NEW_TALENT_FORM: (
+        [1],
+        {"name": "N", "tier": "pair", "effect": "e", "prefers": "size"},
+        [OWNER],
+    ),
+    Press.ADD_RATINGS: (["unrated"], {}, [OWNER]),
+    Press.RATINGS_FORM: (["unrated", 1], {"rating1": "2"}, [OWNER]),
+    Press.COUNT_PUSH: ([1], {}, [OWNER]),
     Press.SPEND: ([1], {}, [ST]),
     Press.SPEND_FORM: ([1], {"amount": "1"}, [ST]),
     Press.COMPLICATION: ([1], {}, [ST]),
@@ -280,6 +292,8 @@ async def test_buttons_and_forms(game, people, press):
     numbers, fields, allowed = PRESSED[press]
     form = (await game.ann.type("character edit")).result.modal
     known = {"owner": game.ann.id, "version": form["custom_id"].split(":")[-1]}
+    if "unrated" in numbers:  # not in the scene, since a user has only one held roll
+        known["unrated"] = (await game.ann.type("roll", pool="wits")).button_id("Add").split(":")[1]
     custom_id = press.id(*(known.get(number, number) for number in numbers))
     await check(game, people, allowed, lambda who: who.press_id(game.card, custom_id, **fields))
 

@@ -88,11 +88,10 @@ async def test_an_adjusted_roll_shows_what_differs_from_its_call(game):
     assert "Adjusted" not in unchanged.text
 
 
-async def test_a_player_whose_sheet_cannot_answer_is_pointed_to_adjust(game):
+async def test_a_player_whose_sheet_cannot_answer_may_still_adjust(game):
     call = await game.sam.type("call roll", pool="wits + awareness")
     for person in (game.ann, game.manager):
-        said = await game.refused(person.press(call, "Roll"))
-        assert ("Press Adjust" in said, "Try" in said) == (True, False)
+        assert "rating1" in (await person.press(call, "Roll")).fields
         await person.submit(await person.press(call, "Adjust"), 6, pool="1")
     assert call.text.count("Bare success") == 2
 

@@ -66,8 +66,9 @@ async def test_every_example_keeps_the_character_that_was_meant(either_order):
         ("willpower spend", {}),
     ):
         said = await world.refused(ann.type(command, character="Marta", **options))
-        assert said.splitlines()[-1].startswith("Try /character set traits:")
-        assert said.endswith(" character:Marta")
+        example = said.splitlines()[1]
+        assert example.startswith("Try /character set traits:")
+        assert example.endswith(" character:Marta")
     # A Storyteller cannot edit a player's sheet, so is offered no way to.
     assert "Try" not in await world.refused(world.sam.type("roll", pool="wits", character="Marta"))
 

@@ -82,7 +82,8 @@ async def test_a_sheets_own_card_can_be_pasted_back(game):
         "condition add", name="Lamed", dice=-2, traits="dex, athletics", note="Rest 3 days"
     )
     card = await ann.type("character show")
-    for number, text in enumerate((card.text, card.markdown, card.text.replace("\n", " "))):
+    shown = card.lines[:-1]  # all but its buttons
+    for number, text in enumerate(("\n".join(shown), card.markdown, " ".join(shown))):
         pasted = await game.bo.type("character create", name=f"Twin {number}", traits=text)
         assert pasted.public.splitlines()[1:3] == card.lines[1:3]
 
