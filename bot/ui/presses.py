@@ -83,6 +83,7 @@ class Press(StrEnum):
     GAME_PAGE = "gamepage"
     TURN_PAGE = "turnpage"
     RECAP_PAGE = "recappage"
+    HELP_PAGE = "helppage"
 
     UNLINK = "unlink"
     END_GAME = "endgame"

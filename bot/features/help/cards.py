@@ -4,7 +4,8 @@ from collections.abc import Callable
 from enum import StrEnum
 
 from bot.ui.markup import escape, heading, listed
-from bot.ui.model import Card, Footnote, Line
+from bot.ui.model import Card, Footnote, Line, Menu, Option
+from bot.ui.presses import Press
 from rules import HouseRules
 from rules.house.defaults import HIGHEST_DIFFICULTY, LARGEST_POOL
 from rules.house.settings import SETTINGS
@@ -18,6 +19,12 @@ class Topic(StrEnum):
     ACTION = "action"
     POOLS = "pools"
     FIGHTS = "fights"
+    BANK = "bank"
+    TRACKS = "tracks"
+    ODDS = "odds"
+    STATISTICS = "statistics"
+    PRIVACY = "privacy"
+    MOVING = "moving"
 
 
 _IF_BLANK = (
@@ -44,19 +51,21 @@ def _start(rules: HouseRules) -> list[Line]:
         "**House rules**",
         "Where the rule texts are silent, Tenfold's own defaults apply. `/game rules` lists them.",
         *(["This game has changed these:", *changed] if changed else []),
-        Footnote(f"For more, give /help one of these topics: {listed(list(Topic), 'or')}."),
+        Footnote(f"For more, choose a topic below: {listed(list(Topic), 'or')}."),
     ]
 
 
 def _player(_rules: HouseRules) -> list[Line]:
     return [
         heading("For players"),
-        "1. Make a character. You can paste a whole sheet as its traits.",
+        "1. Press **Roll** on a Storyteller's call, and it asks for the ratings that it needs. "
+        "Or make a character first. You can paste a whole sheet as its traits.",
         "`/character create name:Vera composure:3 resolve:2 traits:Dexterity 3, Firearms 3`",
         "2. Roll its traits, with a difficulty and what you are trying to do.",
         "`/roll dex + firearms vs 2 # Take the shot`",
         "3. Once you have seen the dice, the card's button spends 1 Willpower for 3 more.",
         "",
+        "- `/character show` has buttons that roll from your sheet, edit it and add a Talent.",
         "- `/action 4 vs risky serious` rolls the other system.",
         "- `/roll 6 secret:True` is seen only by you and the Storytellers.",
         "- `/saved add name:shoot pool:dex + firearms` gives a pool a name.",
@@ -75,7 +84,7 @@ def _storyteller(_rules: HouseRules) -> list[Line]:
         "4. Low matches on an `/action` fill your bank. The board's Spend button uses those "
         "points to make things worse.",
         "5. Each 1 on a `/roll` lets you bring in a small complication, with the "
-        "board's other button.",
+        "board's Complication button.",
         "6. `/scene end` closes what is open and posts a recap.",
         "",
         "- `/character create name:Thug npc:True traits:Strength 3, Brawl 2` makes a hidden NPC.",
@@ -89,14 +98,89 @@ def _storyteller(_rules: HouseRules) -> list[Line]:
 def _fights(_rules: HouseRules) -> list[Line]:
     return [
         heading("Fights and contests"),
-        "- `/roll 5 times:3` makes three rolls on one card, such as a mob's attacks.",
-        "- `/roll 6 against:1` opposes roll #1. That roll's successes are your difficulty, so a "
-        "tie is a Bare success for you.†",
-        "- You can also open a card's message menu, then Apps, then **Oppose roll**.",
-        "- If the first roll is pushed afterwards, the rolls against it are graded again.",
-        "- With `/call roll composure + resolve against:1`, a Storyteller has everyone resist it.",
-        "- When an action's price applies, **Take the price** turns it into a Condition.",
+        "1. Attack with a `/roll`. `/roll 5 times:3` puts a mob's attacks on one card.",
+        "2. In a game, the defender presses **Oppose** on that card, and gives a pool. Both cards "
+        "then say who wins. A tie goes to the defender, unless the game's `ties` says otherwise.†",
+        "3. A defender who lost can press **Soak**, and roll to take something off the lead.†",
+        "4. **Mark** puts what gets through on a track, such as Wounds.",
+        "",
+        "- A push on either side changes the verdict on both cards.",
+        "- The `against` option opposes a roll too. So does a card's message menu, under Apps.",
+        "- With `/call roll composure + resolve against:1`, a Storyteller has everyone resist #1.",
+        "- When a price applies, **Take the price** turns it into a Condition or a mark.",
         _HOUSE,
+    ]
+
+
+def _bank(_rules: HouseRules) -> list[Line]:
+    return [
+        heading("The bank"),
+        "Low matches and strain on a player's `/action` give the Storyteller points. They stay in "
+        "the game's bank until they are spent to make things worse.",
+        "- `/bank show` shows anyone the points, and where they came from.",
+        "- **Spend** on the board spends some, and can advance a track with them.",
+        "- `/bank spend amount:1 reason:The river rises` spends one without the board.",
+        "- `/bank add amount:2` adds points by hand.",
+    ]
+
+
+def _tracks(_rules: HouseRules) -> list[Line]:
+    return [
+        heading("Tracks"),
+        "A track counts wounds, an alarm, a ritual's progress or experience. It changes no dice, "
+        "and the table decides what a full one means.†",
+        "- `/track add name:Alarm size:6` starts one for the game.",
+        "- `/track add name:XP character:(everyone)` gives each player character one.",
+        "- `/track mark name:Alarm amount:2` marks it, as **Mark** on the board does. A negative "
+        "amount takes marks off.",
+        "- `/track remove name:Alarm` removes it.",
+        "A player changes their own character's tracks. Hidden tracks and an NPC's are the "
+        "Storytellers' alone.",
+        _HOUSE,
+    ]
+
+
+def _odds(_rules: HouseRules) -> list[Line]:
+    return [
+        heading("Odds"),
+        "These are exact, follow the house rules here, and roll nothing.",
+        "- `/odds roll 6 vs 2` gives the chance of each outcome, and what Willpower would add.",
+        "- `/odds action 4` gives the chances of each outcome and of matches.",
+        "- `/odds table system:roll` compares pools of each size.",
+    ]
+
+
+def _statistics(_rules: HouseRules) -> list[Line]:
+    return [
+        heading("Statistics"),
+        "- `/stats` shows the channel what the dice have rolled so far, and whether they look "
+        "fair.",
+        "- `/stats character:Vera` counts only that character's.",
+        "- `/log` lists what has happened, latest first, for you alone.",
+    ]
+
+
+def _privacy(_rules: HouseRules) -> list[Line]:
+    return [
+        heading("Privacy"),
+        "Tenfold stores your Discord id, your characters, your rolls and what you type into it. "
+        "It cannot read the channel's messages. Whoever hosts it can read all that it stores.",
+        "- `/privacy export` gives you all of that as a file.",
+        "- `/privacy forget` deletes it, on every server. It asks first. Dice and amounts stay in "
+        "each game's records, without your name.",
+    ]
+
+
+def _moving(_rules: HouseRules) -> list[Line]:
+    return [
+        heading("Moving a game"),
+        "To play in another channel of this server, type `/game link` there.",
+        "To move to another server, or to another host's Tenfold:",
+        "1. `/game export` gives a Storyteller the game as a file.",
+        "2. Attach that file to `/game import` in the new channel.",
+        "3. Each player presses **Take my character**.",
+        "",
+        "`/character export` and `/character import` move one character.",
     ]
 
 
@@ -160,16 +244,34 @@ def _pools(_rules: HouseRules) -> list[Line]:
     ]
 
 
-_PAGES: dict[Topic | None, Callable[[HouseRules], list[Line]]] = {
-    None: _start,
-    Topic.PLAYER: _player,
-    Topic.STORYTELLER: _storyteller,
-    Topic.ROLL: _roll,
-    Topic.ACTION: _action,
-    Topic.POOLS: _pools,
-    Topic.FIGHTS: _fights,
+# Old menus hold these positions, so a new page goes last.
+_PAGES: dict[Topic | None, tuple[str, Callable[[HouseRules], list[Line]]]] = {
+    None: ("First steps", _start),
+    Topic.PLAYER: ("For players", _player),
+    Topic.STORYTELLER: ("For Storytellers", _storyteller),
+    Topic.ROLL: ("Core Roll", _roll),
+    Topic.ACTION: ("Core Resolution", _action),
+    Topic.POOLS: ("Writing a pool", _pools),
+    Topic.FIGHTS: ("Fights and contests", _fights),
+    Topic.BANK: ("The bank", _bank),
+    Topic.TRACKS: ("Tracks", _tracks),
+    Topic.ODDS: ("Odds", _odds),
+    Topic.STATISTICS: ("Statistics", _statistics),
+    Topic.PRIVACY: ("Privacy", _privacy),
+    Topic.MOVING: ("Moving a game", _moving),
 }
 
 
+def topic_at(position: int) -> Topic | None:
+    return dict(enumerate(_PAGES)).get(position)
+
+
 def card(topic: Topic | None, rules: HouseRules) -> Card:
-    return Card(_PAGES[topic](rules), private=True, preface=_IF_BLANK)
+    others = [
+        Option(title, Press.HELP_PAGE.id(position))
+        for position, (other, (title, _lines)) in enumerate(_PAGES.items())
+        if other != topic
+    ]
+    _title, lines = _PAGES[topic]
+    menu = Menu("Read about something else", others)
+    return Card(lines(rules), private=True, menu=menu, preface=_IF_BLANK)

@@ -183,6 +183,7 @@ PRESSED = {
     Press.COMPLICATIONS_PAGE: ([0], {}, ALL),
     Press.CHARACTERS_PAGE: ([0], {}, ALL),
     Press.SAVED_PAGE: ([1, 0], {}, [OWNER]),
+    Press.HELP_PAGE: ([1], {}, ALL),
     Press.GAME_PAGE: ([0], {}, ALL),
     Press.UNLINK: ([1, 1], {}, [ST, MANAGER]),
 }
