@@ -25,13 +25,13 @@ def member_line(found: Member, *, with_player: bool = False) -> str:
         if character.npc
         else "no player yet"
     )
-    return "- " + dotted(
+    line = "- " + dotted(
         phrases.name(character),
         phrases.willpower(character) if character.max_willpower else None,
-        *map(reading, found.tracks),
         ", ".join(held),
         whose if with_player else None,
     )
+    return "\n  ".join([line, *shortened(list(map(reading, found.tracks)), 400)])
 
 
 def _open_call(waiting: WaitingCall) -> str:

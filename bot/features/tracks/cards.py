@@ -1,6 +1,7 @@
 """How a track reads, what is said when it changes, and the field that picks one in a form."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -32,26 +33,33 @@ def pipped(line: str) -> Art:
     return Art(_PIPS.sub("", line), line.replace("{", "{{").replace("}", "}}"))
 
 
-def _told(change: TrackChange) -> str:
-    track, over = change.track, abs(change.left_over)
-    marks = counted(abs(change.amount), "mark")
-    moved = f"{marks} {'added' if change.amount > 0 else 'taken off'}" if change.amount else None
+def _what_happened(change: TrackChange) -> str:
+    track, marks = change.track, counted(abs(change.amount), "mark")
+    moved = f"{marks} {'added' if change.amount > 0 else 'taken off'}." if change.amount else ""
     what = {
-        EventKind.TRACK_ADDED: "brought back" if track.marks else "a new track",
-        EventKind.TRACK_CHANGED: dotted("changed", moved),
-        EventKind.TRACK_MARKED: moved or "no change",
-        EventKind.TRACK_REMOVED: "removed",
-    }[change.kind]
-    whose = phrases.name(track.character) if track.character else None
-    line = dotted(whose, reading(track), what)
-    if track.full and change.kind is not EventKind.TRACK_REMOVED and change.left_over >= 0:
-        line += f"\n**{escape(track.name)} is full.**"
-        return f"{line} {counted(over, 'mark')} did not fit." if over else line
-    return line
+        EventKind.TRACK_ADDED: "The track is back." if track.marks else "A new track.",
+        EventKind.TRACK_CHANGED: "The track is changed.",
+        EventKind.TRACK_REMOVED: "The track is removed.",
+    }.get(change.kind)
+    is_full = track.full and change.kind is not EventKind.TRACK_REMOVED
+    sentences = (
+        what,
+        moved,
+        f"**{escape(track.name)} is full.**" if is_full else None,
+        f"{counted(change.left_over, 'mark')} did not fit." if change.left_over > 0 else None,
+    )
+    return " ".join(filter(None, sentences)) or "It was empty already."
 
 
 def change_lines(changes: Iterable[TrackChange]) -> list[Line]:
-    return [*map(pipped, shortened(list(map(_told, changes)), 3400))]
+    """Each track as it now reads. What happened to several alike is said once, below them."""
+    alike: defaultdict[str, list[str]] = defaultdict(list)
+    for change in changes:
+        track = change.track
+        whose = phrases.name(track.character) if track.character else None
+        alike[_what_happened(change)].append(dotted(whose, reading(track)))
+    lines = [line for what, readings in alike.items() for line in (*readings, what)]
+    return [*map(pipped, lines)]
 
 
 def changed(changes: Sequence[TrackChange], without: Sequence[Character] = ()) -> list[Card]:

@@ -16,9 +16,9 @@ async def test_a_track_stays_between_empty_and_full_and_says_when_it_fills(game)
         sam.type("track mark", name="Alarm", amount=-1)
     )
     marked = await sam.type("track mark", name="alarm", amount=2, reason="A dog barks")
-    assert marked.lines == ["Alarm 2/6 ●●○○○○ · 2 marks added", "A dog barks"]
+    assert marked.lines == ["Alarm 2/6 ●●○○○○", "2 marks added.", "A dog barks"]
     filled = await sam.type("track mark", name="Alarm", amount=7)
-    assert filled.lines[1] == "Alarm is full. 3 marks did not fit."
+    assert filled.lines[1] == "4 marks added. Alarm is full. 3 marks did not fit."
     assert "is full already" in await game.refused(sam.type("track mark", name="Alarm"))
     assert "from 1 to 1,000" in await game.refused(sam.type("track mark", name="Alarm", amount=0))
     assert "Alarm 0/6" in (await sam.type("track mark", name="Alarm", amount=-9)).public
@@ -39,7 +39,7 @@ async def test_a_player_keeps_their_own_and_it_shows_on_the_sheet(game):
 async def test_everyone_gets_one_and_a_name_alone_must_fit_only_one(game):
     sam = game.sam
     added = await sam.type("track add", name="Wounds", size=3, character="(everyone)")
-    assert [line.split(" · ")[0] for line in added.lines] == ["Ilse", "Vera"]
+    assert added.lines == ["Ilse · Wounds 0/3 ○○○", "Vera · Wounds 0/3 ○○○", "A new track."]
     refusal = await game.refused(sam.type("track mark", name="Wounds"))
     assert "Choose Wounds (Ilse) or Wounds (Vera)" in refusal
     assert list(await sam.suggestions("track mark", "name")) == ["Wounds (Ilse)", "Wounds (Vera)"]
