@@ -15,6 +15,8 @@ class Page:
         self.keyboard = page.keyboard
         self.message_box = page.locator("#channel-composer-input")
         self.messages = page.locator(".channel-message")
+        self.timeline = page.locator("#channel-message-list")
+        self.form = page.get_by_role("dialog")
 
     async def settled(self):
         await self.page.wait_for_function("() => window.simcordPreview?.ready")
@@ -33,6 +35,23 @@ class Page:
         await self.message_box.click()
         await self.keyboard.insert_text(line)
         return await self.enter()
+
+    async def press(self, within, label):
+        """Press the latest button with this label."""
+        await within.get_by_role("button", name=label, exact=True).last.click()
+        await self.settled()
+
+    async def submit(self, values):
+        """Send the open form, with these values by their labels: typed, or picked from a list."""
+        for label, value in values.items():
+            field = self.form.get_by_role("textbox", name=label)
+            if await field.count():
+                await field.fill("")
+                await field.press_sequentially(value)
+            else:
+                await self.form.get_by_role("combobox", name=label).click()
+                await self.page.get_by_role("option", name=value).click()
+        await self.press(self.form, "Submit")
 
     async def enter(self):
         """Press Enter once, and wait for the next message."""

@@ -26,7 +26,7 @@ class DemoServer:
     """A simulated server with the bot on it. What is played through it is told to `say`."""
 
     def __init__(self, env: simcord.Env, dice: ScriptedDice, say: Callable[[str], object]) -> None:
-        self.env, self._dice, self._say = env, dice, say
+        self.env, self.dice, self._say = env, dice, say
         server = env.create_guild("Tenfold demo")
         self.channel = server.create_text_channel(
             "the-ford", topic=f"Type {EXAMPLE} and press Enter"
@@ -42,23 +42,33 @@ class DemoServer:
     async def type(
         self, who: MemberActor, command: str, dice: Sequence[int] = (), /, **options: Any
     ) -> InteractionResult:
-        self._dice.faces.extend(dice)
+        self.dice.faces.extend(dice)
         typed = (f"{name}:{getattr(value, 'name', value)}" for name, value in options.items())
         result = await who.slash(self.channel, command, **options)
         return self._told(f"{who.name}: /{' '.join([command, *typed])}", result)
 
     async def press(
-        self, who: MemberActor, on: InteractionResult, label: str, dice: Sequence[int] = ()
+        self,
+        who: MemberActor,
+        on: InteractionResult,
+        label: str,
+        dice: Sequence[int] = (),
+        /,
+        **form: Any,
     ) -> InteractionResult:
+        """With `form`, the button opens one, which is sent with these values."""
         assert on.response is not None
-        self._dice.faces.extend(dice)
-        return self._told(
-            f"{who.name} presses [{label}]", await who.click(on.response, label=label)
-        )
+        self.dice.faces.extend(dice)
+        what, result = f"{who.name} presses [{label}]", await who.click(on.response, label=label)
+        if form:
+            what += " and fills in " + ", ".join(f"{name}: {value}" for name, value in form.items())
+            result = await who.submit_modal(result, form)
+        return self._told(what, result)
 
     def _told(self, what: str, result: InteractionResult) -> InteractionResult:
         self._say(what)
-        for sent in filter(None, (result.response, *result.followups)):
+        # A reply in two parts first redraws the pressed card, which has been told already.
+        for sent in result.followups or filter(None, [result.response]):
             self._say(textwrap.indent(as_text(sent.message, self._names), "    │ ", bool) + "\n")
         return result
 

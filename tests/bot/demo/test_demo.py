@@ -22,14 +22,24 @@ async def test_the_opening_scene_needs_no_token_and_leaves_no_data(host):
     assert status == 0
     for line in (
         "Dice: 10 8 7 6 3 1",
-        "Pushed from Failure",
+        "Vera pushes",
+        "@Storyteller wins by 2",
+        "1 gets through",
+        "Wounds 1/5",
         "Helped by Vera",
-        "Against @Storyteller's roll #2, which has 2 successes",
         "Ilse uses a Talent",
         "spends 1 point. Bank: 0",
     ):
         assert line in output
     assert list(host.folder.rglob("*")) == [host.temporary]
+
+
+async def test_an_empty_demo_plays_no_scene_and_says_how_to_begin(host):
+    demo = await host.spawn("bot", "demo", "--empty", DISCORD_TOKEN="")
+    await until(lambda: "Ctrl-C" in demo.output, 60)
+    demo.process.send_signal(signal.SIGINT)
+    assert await demo.ended() == 0
+    assert ("/game start" in demo.output, "Vera" in demo.output) == (True, False)
 
 
 async def test_a_port_that_cannot_be_used_is_explained(host):
@@ -62,7 +72,6 @@ async def test_following_the_printed_instruction_shows_a_roll_that_can_be_pushed
         await expect_in_view(page.messages.last)
         card = await page.type(line, delay=150)
         await expect(card).to_contain_text("· 6 dice")
-        await expect(card).to_contain_text("Willpower 4/5")
         await expect_in_view(card)
         dice = card.locator("img[alt*='_']")
         await expect(dice).to_have_count(6)
@@ -76,7 +85,7 @@ async def test_following_the_printed_instruction_shows_a_roll_that_can_be_pushed
             int(re.search(r"\d+", await die.get_attribute("alt"))[0]) for die in await dice.all()
         ]
         successes = sum((face >= 6) + (face == 10) for face in faces)
-        await expect(card).to_contain_text(re.compile(rf"{successes} success(es)? against"))
+        await expect(card).to_contain_text(f"{successes} success")
 
 
 @pytest.mark.browser
@@ -110,36 +119,42 @@ async def test_one_enter_sends_a_command_however_it_was_written_on_a_small_phone
 @pytest.mark.browser
 async def test_forms_menus_and_the_board_work_on_the_page(host):
     async with demo_page(host, browser.DESKTOP, 900) as (page, _):
-        form = page.page.get_by_role("dialog")
-
-        async def press(card, label):
-            await card.get_by_role("button", name=label, exact=True).click()
-            await page.settled()
-
         await page.view_as("Storyteller")
         board = await page.type("/game board")
         await page.type("/bank add amount:2")
         await expect(board).to_contain_text("Bank: 2")
-        await press(board, "Spend")
-        await form.get_by_role("textbox").last.fill("The rope frays")
-        await press(form, "Submit")
+        await page.press(board, "Spend")
+        await page.submit({"What happens": "The rope frays", "Advance a track": "Wounds"})
         await expect(board).to_contain_text("Bank: 1")
+        await expect(board).to_contain_text("Wounds 2/5")
 
         await page.type("/character create name:Thug npc:True traits:str 3, com 1, res 1")
         mob = await page.type("/roll str character:Thug times:3")
         await mob.get_by_role("button").first.click()
         await page.messages.last.get_by_role("combobox").click()
-        await page.page.get_by_role("option", name="#6").click()
+        await page.page.get_by_role("option", name="#7").click()
         await expect(mob.locator("img[alt*='_']")).to_have_count(12)
 
         await page.type("/condition add name:Soaked dice:-1 character:Vera")
         await expect(board).to_contain_text("Soaked")
         voided = await page.type("/fix void roll:1")
-        await press(voided, "Undo")
+        await page.press(voided, "Undo")
         await expect(voided.get_by_role("button", name="Undo")).to_have_count(0)
 
         await page.view_as("Player one")
-        await expect(await page.type("/roll dex against:5")).to_contain_text("- 1 (Soaked)")
+        dice = "() => [...document.querySelectorAll('img.custom-emoji')].map(d => d.naturalWidth)"
+        assert min(await page.page.evaluate(dice)) > 0
+        await expect(page.page.locator(".emoji-unavailable")).to_have_count(0)
+
+        # A form of lists, which leads to a second form.
+        await page.press(await page.type("/character show"), "Roll")
+        await page.submit({"Attribute": "Stamina", "Skill": "Athletics", "Difficulty": "3"})
+        await page.press(page.messages.last, "Add")
+        await page.submit({"Stamina": "2"})
+        await expect(page.messages.last).to_contain_text("Stamina 2 + Athletics 1 - 1 (Soaked)")
+
         review = await page.type("/character set traits:Driving 2, Health 7")
-        await press(review, "Save")
+        await page.press(review, "Save")
         await expect(await page.type("/roll drive")).to_contain_text("Drive 2")
+        made = await page.type("/character create name:Ox resolve:2 traits:Strength: 2, Resolve: 2")
+        await expect(made).to_contain_text("Strength 2, Resolve 2")

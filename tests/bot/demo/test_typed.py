@@ -25,7 +25,7 @@ def hint(line):
         (" /Roll\N{NO-BREAK SPACE}6\nSecret: true ", "roll", {"pool": "6", "secret": True}),
         ("/roll secret:False pool:6", "roll", {"pool": "6", "secret": False}),
         ("/roll dex - 2 dark vs 2 # Shoot", "roll", {"pool": "dex - 2 dark vs 2 # Shoot"}),
-        ("/roll 6 # price: topsecret:1", "roll", {"pool": "6 # price: topsecret:1"}),
+        ("/roll 6 # risk: topsecret:1", "roll", {"pool": "6 # risk: topsecret:1"}),
         ("/roll 6 difficulty:2", "roll", {"pool": "6", "difficulty": 2}),
         ("/roll 6 difficulty:2 Hard", "roll", {"pool": "6", "difficulty": 2}),
         ("/roll 6 difficulty:hard", "roll", {"pool": "6", "difficulty": 2}),
