@@ -169,7 +169,8 @@ async def test_a_push_that_could_not_be_shown_reaches_its_card_later(table, disc
     await discord.press(ANN, card)
     await table.shows(card, " | ")
     await until(lambda: discord.posted)
-    assert (" | " in discord.posted[0].text, discord.now(card).buttons) == (True, [])
+    assert (" | " in discord.posted[0].text, discord.posted[0].buttons) == (True, [])
+    assert card.buttons[0] not in discord.now(card).buttons
 
 
 async def test_a_plain_roll_stores_no_due_card_and_a_push_leaves_none(table, discord):

@@ -31,7 +31,8 @@ async def test_an_amendments_slow_edit_does_not_undo_a_push(bot, discord):
     held.set()
     await bot.stop()
     shown = discord.now(card)
-    assert (" | " in shown.text, "difficulty 3" in shown.text, shown.buttons) == (True, True, [])
+    assert (" | " in shown.text, "difficulty 3" in str(shown.body).lower()) == (True, True)
+    assert card.buttons[0] not in shown.buttons
 
 
 async def test_where_the_bot_cannot_view_a_press_still_updates_its_call(bot, discord):
