@@ -14,8 +14,8 @@ from rules import Refusal
 
 def refusal_with_offer(refusal: Refusal, held: Held) -> Card:
     card = notices.refusal(refusal)
-    what = listed(list(held.traits)) if held.character else "a character"
-    note = Footnote(f"Press Add to fill in {what}. The roll is then made.")
+    what = f"fill in {listed(list(held.traits))}" if held.character else "make a character"
+    note = Footnote(f"Press Add to {what}. The roll then follows.")
     button = Button("Add", Press.ADD_RATINGS.id(held.id))
     return replace(card, lines=[*card.lines, note], buttons=[button])
 

@@ -1,6 +1,5 @@
 """Tracks: for a game's Storytellers, and on a player's character for that player too."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -168,15 +167,21 @@ def marked_by(scope: ServerScope, roll_id: int) -> list[Mark]:
 
 
 def follow_void(scope: Scope, roll: Roll) -> list[TrackChange]:
-    """Take back the marks of a roll that is now void, or restore what its void took."""
-    owed: defaultdict[int, int] = defaultdict(int)
-    marked = {}
+    """Take back the marks of a roll that is now void, or restore what its void took.
+
+    Several voids can bring down one contest, so asking for the same thing again moves nothing.
+    """
+    standing: dict[int, TrackEntry] = {}  # for each track, all that the next step would reverse
     for entry in tracks.entries_for(scope.tx, roll.id):
-        if roll.voided or entry.cause is not TrackCause.MARK:
-            owed[entry.track.id] -= entry.amount
-            marked[entry.track.id] = entry.track
+        last = standing.get(entry.track.id)
+        more = last.amount if last and TrackCause.VOID not in (last.cause, entry.cause) else 0
+        standing[entry.track.id] = replace(entry, amount=entry.amount + more)
     cause = TrackCause.VOID if roll.voided else TrackCause.UNDO
-    changes = [_move(scope, track, owed[track.id], cause, None, roll) for track in marked.values()]
+    changes = [
+        _move(scope, last.track, -last.amount, cause, None, roll)
+        for last in standing.values()
+        if (last.cause is TrackCause.VOID) != roll.voided
+    ]
     return [change for change in changes if change.amount and not change.track.removed_with]
 
 

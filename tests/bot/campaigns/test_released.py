@@ -26,7 +26,8 @@ forget cancel pushwhich pushchoice opposeform talent talentwhich talentpage tale
 priceform adjust adjustpage adjustas editcall callform undo accept withdrawoffer take
 savedraft editdraft draftform canceldraft spend spendform complication complicationchoices
 complicationchoice complicationform myturn bankpage complicationspage characterspage
-savedpage gamepage unlink
+savedpage gamepage unlink marktrack trackchoices trackchoice trackform restoretrack editsheet
+sheetroll sheetrollform newtalent newtalentform addratings ratingsform countpush helppage
 textreplies cardreplies""".split()
 
 

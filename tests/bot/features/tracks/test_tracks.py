@@ -145,6 +145,21 @@ async def test_spend_advances_a_track_with_its_points(game, hidden):
     assert "full already" in await game.refused(sam.submit(stale, amount="1", track=chosen))
 
 
+async def test_a_void_takes_back_what_is_left_of_its_marks_and_an_undo_restores_that(game):
+    ann, sam = game.ann, game.sam
+    answer = await ann.submit(await ann.press(await sam.roll(10, 10), "Oppose"), 2, pool="1")
+    marked = await ann.submit(await ann.press(answer, "Mark"), name="Wounds", size="3")
+    assert "Wounds 3/3" in marked.public
+    await ann.type("track mark", name="Wounds", amount=-2)
+    for _ in range(2):
+        voided = await sam.type("fix void")
+        assert "Wounds 0/3" in voided.public
+        assert "Wounds 1/3" in (await sam.press(voided, "Undo")).public
+    await sam.type("fix void")
+    await ann.type("track mark", name="Wounds", amount=2)
+    assert "Wounds" not in (await sam.type("fix void", roll="1")).text  # the attack falls too
+
+
 async def test_the_log_and_the_recap_tell_each_change(game):
     await game.sam.type("track add", name="Alarm", size=6)
     await game.sam.type("track mark", name="Alarm", amount=2, reason="A dog barks")
