@@ -79,8 +79,11 @@ def authors_columns(authors: Authors) -> dict[str, Any]:
     return {"pool_by": authors.pool, "intent_by": authors.intent, "price_by": authors.price}
 
 
+_authors = lru_cache(maxsize=64)(Authors)
+
+
 def load_authors(row: AnyRow) -> Authors:
-    return Authors(row.pool_by, row.intent_by, row.price_by)
+    return _authors(row.pool_by, row.intent_by, row.price_by)
 
 
 def stakes_columns(stakes: Stakes) -> dict[str, Any]:
@@ -88,8 +91,12 @@ def stakes_columns(stakes: Stakes) -> dict[str, Any]:
 
 
 def load_stakes(row: AnyRow) -> Stakes:
-    risk, consequence = row.risk, row.consequence
-    return Stakes(row.difficulty, risk and Risk(risk), consequence and Consequence(consequence))
+    return _stakes(row.difficulty, row.risk, row.consequence)
+
+
+@lru_cache(maxsize=256)
+def _stakes(difficulty: int | None, risk: Any, consequence: Any) -> Stakes:
+    return Stakes(difficulty, risk and Risk(risk), consequence and Consequence(consequence))
 
 
 def stamp_columns(stamp: Stamp) -> dict[str, Any]:

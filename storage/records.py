@@ -75,6 +75,8 @@ class Character:
     willpower: int = 0
     shortfall: int = 0
     former_user_id: int | None = None
+    copy_of: int | None = None
+    """The original's id, if this is how a character stood when its game ended."""
 
     @property
     def max_willpower(self) -> int:

@@ -111,6 +111,7 @@ characters = _numbered(
     needed("max_willpower", Integer),
     counter("shortfall"),
     user_id("former_user_id"),  # who made an NPC, or played an imported character
+    Column("copy_of", BigInteger),  # see `queries.final_roster`. The original may be gone
     UniqueConstraint("user_id", "server_id", "name_key"),
     CheckConstraint("willpower >= 0 AND willpower <= max_willpower", name="willpower"),
     Index("ix_characters_game", "game_id"),

@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from rules import CoreRoll, HouseRules, Opening, Pool, Sheet, Stakes, Talent
-from rules.house.settings import SETTINGS
+from msgspec import Raw
+from msgspec.json import encode
+
+from rules import CoreRoll, Pool, Sheet, Stakes, Talent
+from rules.house.settings import SETTINGS, load_rules
 from storage import codec
 from storage.engine.transaction import AnyRow
 from storage.queries.conditions import CharacterCondition
@@ -29,7 +32,12 @@ def _id(snowflake: int | None) -> str | None:
 
 
 def _time(seconds: int | None) -> str | None:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds)) if seconds else None
+    return f"{_minute(seconds // 60)}{seconds % 60:02}Z" if seconds else None
+
+
+@lru_cache(maxsize=16)
+def _minute(minutes: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:", time.gmtime(minutes * 60))
 
 
 def head(kind: str, at: int) -> Document:
@@ -41,8 +49,10 @@ def stamp(made: Stamp) -> Document:
 
 
 @lru_cache(maxsize=64)
-def _rules(rules: HouseRules) -> Document:
-    return {name: rules.shown(name) for name in SETTINGS}
+def _rules(snapshot: str) -> Raw:
+    """Every roll has them, so they are encoded once."""
+    rules = load_rules(snapshot)
+    return Raw(encode({name: rules.shown(name) for name in SETTINGS}))
 
 
 def _stakes(stakes: Stakes) -> Document:
@@ -64,14 +74,6 @@ def _talent(talent: Talent) -> Document:
     }
 
 
-def _opening(opening: Opening | None) -> Document:
-    return {
-        "talent_used": opening and opening.talent.name,
-        "talent_row": opening and opening.row.name.lower(),
-        "talent_quality": opening and opening.quality.label,
-    }
-
-
 def _sheet(sheet: Sheet) -> Document:
     return {
         "traits": dict(sheet.traits),
@@ -86,7 +88,7 @@ def game(game: Game) -> Document:
         "server_id": _id(game.server_id),
         "name": game.name,
         "bank": game.bank,
-        "rules": _rules(game.rules),
+        "rules": _rules(game.rules.snapshot),
         "started_at": _time(game.started_at),
         "ended_at": _time(game.ended_at),
     }
@@ -104,6 +106,7 @@ def character(character: Character) -> Document:
         "name": character.name,
         "npc": character.made_as_npc,
         "home_game_id": character.game_id,
+        "copy_of": character.copy_of,
         "willpower": character.willpower,
         "max_willpower": character.max_willpower,
         "willpower_shortfall": character.shortfall,
@@ -152,19 +155,24 @@ def track_entry(entry: TrackEntry) -> Document:
 
 def roll(roll: Roll) -> Document:
     core = roll.result if isinstance(roll.result, CoreRoll) else None
+    opening = roll.used_opening
     return {
         "id": roll.id,
         "number": roll.number if roll.number > 0 else roll.tag.removeprefix("#"),
         "game_id": roll.game_id,
-        **stamp(roll.stamp),
+        # Spelled out, since merging dictionaries is slow, and there may be a million rolls.
+        "user_id": _id(roll.stamp.user_id),
+        "channel_id": _id(roll.stamp.channel_id),
+        "at": _time(roll.stamp.at),
         "character_id": roll.character_id,
         "character": roll.character_name,
         "call_id": roll.call_id,
         "system": roll.system,
         "pool": _pool(roll.pool),
         "pool_size": roll.pool.size,
-        **_stakes(roll.stakes),
         "difficulty": roll.difficulty,
+        "risk": roll.stakes.risk,
+        "consequence": roll.stakes.consequence,
         "intent": roll.intent,
         "price": roll.price,
         "dice": core.dice if core else roll.result.faces,
@@ -181,7 +189,7 @@ def roll(roll: Roll) -> Document:
         "voided": roll.voided,
         "amended": roll.amended,
         "closed": roll.closed,
-        "rules": _rules(roll.rules),
+        "rules": _rules(roll.rules.snapshot),
         "owner_id": _id(roll.owner_id),
         "against_id": roll.against_id,
         "soak": roll.soak,
@@ -190,7 +198,9 @@ def roll(roll: Roll) -> Document:
         "batch_id": roll.batch_id,
         "line": roll.line,
         "called_pool": _pool(roll.called_pool),
-        **_opening(roll.used_opening),
+        "talent_used": opening and opening.talent.name,
+        "talent_row": opening and opening.row.name.lower(),
+        "talent_quality": opening and opening.quality.label,
         "price_taken": roll.price_taken,
     }
 

@@ -1,11 +1,13 @@
 """What an import takes from an export. Fields that are not named here are passed over."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, Struct
 
 from bot.formats.json_input import Text
 from rules import limits
+
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**12)]
 
 
 class Kind(Struct):
@@ -52,11 +54,25 @@ class Game(Struct):
     name: Text
     bank: int
     rules: dict[Text, Text] = {}
+    ended_at: Text | None = None
+
+
+class NotImported(Struct):
+    open_calls: Count = 0
+    open_complications: Count = 0
+    secret_complications: Count = 0
+    open_offers: Count = 0
+    dismissals: Count = 0
+    places: Count = 0
+    board: bool = False
 
 
 class GameExport(Struct):
+    """All but its lists of objects, which are read item by item."""
+
     game: Game
-    characters: list[GameCharacter] = []
+    storytellers: list[Text] = []
+    not_imported: NotImported | None = None
 
 
 class Condition(Struct):
@@ -67,10 +83,6 @@ class Condition(Struct):
     note: Text | None = None
 
 
-class Conditions(Struct):
-    conditions: list[Condition] = []
-
-
 class Track(Struct):
     name: Text
     character_id: int | None = None
@@ -78,7 +90,3 @@ class Track(Struct):
     marks: int = 0
     hidden: bool = False
     removed: bool = False
-
-
-class Tracks(Struct):
-    tracks: list[Track] = []

@@ -4,26 +4,44 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from bot.formats import models
 from rules import Pool, Preference, Refusal, Row, Sheet, Talent, Term, limits
-from rules.character.sheet import find_name
 from rules.character.talents import TEXTS, checked_talent
 from rules.character.traits import STOCK_TRAITS, checked_term_name
 from rules.sheet_reader.strict import add_rating
 from rules.syntax.lines import PoolContext, read_line
-from rules.text import checked_note
+from rules.text import checked_note, key
 
 # One term, as `str(Pool)` writes it. Parentheses nest in a reason.
 _TERM = re.compile(r"([-+]) (?:(\d{1,2})|([^\d()]+?))(?: \((.+?)\))?(?= [-+] |$)")
 
 
-def sheet_from(character: models.Character) -> Sheet:
+trait_name = lru_cache(maxsize=4096)(checked_term_name)  # a game's sheets share most of theirs
+_STOCK = {key(name): name for name in STOCK_TRAITS}
+
+
+def traits_by_key(sheet: Sheet) -> dict[str, str]:
+    return _STOCK | {key(name): name for name in sheet.traits}
+
+
+def traits_from(character: models.Character) -> Sheet:
+    """Its traits alone, once it is known to hold no more of anything than a sheet can."""
+    if len(character.talents) > limits.TALENTS:
+        raise Refusal(f"A sheet holds up to {limits.TALENTS} Talents.")
+    if len(character.saved_pools) > limits.SAVED_POOLS:
+        raise Refusal(f"A sheet holds up to {limits.SAVED_POOLS} saved pools.")
     traits: dict[str, int] = {}
-    for name, rating in character.traits.items():
-        known = find_name(name, (*STOCK_TRAITS, *traits))
-        add_rating(traits, known or checked_term_name(name), rating)
-    sheet = Sheet(traits)
+    known = dict(_STOCK)
+    for given, rating in character.traits.items():
+        name = known.get(key(given)) or trait_name(given)
+        add_rating(traits, known.setdefault(key(name), name), rating)
+    return Sheet(traits)
+
+
+def sheet_from(character: models.Character) -> Sheet:
+    sheet = traits_from(character)
     for talent in character.talents:
         sheet = sheet.with_talent(_talent(talent))
     return _with_saved(sheet, character.saved_pools)
@@ -52,7 +70,7 @@ def _with_saved(sheet: Sheet, texts: Mapping[str, str]) -> Sheet:
 def _pool(text: str, sheet: Sheet) -> Pool:
     """As it was exported. One that was edited by hand is read as if it were typed."""
     exported = _as_exported(text)
-    if exported and all(term.name in (None, *sheet.trait_names) for term in exported.terms):
+    if exported and {term.name for term in exported.terms} <= {None, *sheet.trait_names}:
         return exported
     try:
         return read_line(text, PoolContext(None, sheet)).pool.unrated()
@@ -71,7 +89,7 @@ def _as_exported(text: str) -> Pool | None:
             terms.append(
                 Term(
                     int(dice) if dice else None,
-                    checked_term_name(name) if name else None,
+                    trait_name(name) if name else None,
                     checked_note(reason, "A reason"),
                     -1 if sign == "-" else 1,
                 )

@@ -2,8 +2,10 @@
 
 import re
 from functools import lru_cache
+from operator import itemgetter
 
 from bot.formats.documents import Document
+from storage import codec
 from storage.records import Roll
 
 COLUMNS = (
@@ -44,15 +46,22 @@ _CONVERTED = re.compile(
 )
 
 
+_CELLS = itemgetter(*COLUMNS)
+_AT, _POOL, _DICE, _PUSHES = map(COLUMNS.index, ("at", "pool", "dice", "pushes"))
+_TEXTS = list(map(COLUMNS.index, _TEXT))
+
+
 def row(roll: Roll, document: Document) -> list[object]:
     """`document` is the roll as the JSON has it."""
-    cells: Document = document | {name: as_text(document[name]) for name in _TEXT}
-    cells["at"] = cells["at"].replace("T", " ").removesuffix("Z")
-    cells["dice"] = " ".join(map(str, roll.result.faces))
-    cells["pushes"] = len(cells["pushes"])
+    cells = list(_CELLS(document))
+    for place in _TEXTS:
+        cells[place] = cells[place] and as_text(cells[place])
+    cells[_AT] = cells[_AT].replace("T", " ").removesuffix("Z")
+    cells[_DICE] = codec.dump_faces(roll.result.faces)
+    cells[_PUSHES] = len(cells[_PUSHES])
     if roll.pool.is_count:
-        cells["pool"] = roll.pool.size
-    return [cells[column] for column in COLUMNS]
+        cells[_POOL] = roll.pool.size
+    return cells
 
 
 @lru_cache(maxsize=256)  # names, ids and outcomes come again and again

@@ -1,8 +1,7 @@
 """A saved file's bytes as text."""
 
+import codecs
 import re
-
-from charset_normalizer import from_bytes
 
 _ENCODINGS = [
     *("utf_8", "cp1252"),
@@ -28,11 +27,28 @@ class NotText(Exception):
     """Its message is what the file is, such as `a PDF`."""
 
 
+def is_utf8(data: bytes | bytearray) -> bool:
+    """Looked at in pieces, so that a large file is not copied."""
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    try:
+        for start in range(0, len(data), 2**20):
+            decoder.decode(data[start : start + 2**20])
+        decoder.decode(b"", final=True)
+    except UnicodeError:
+        return False
+    return True
+
+
 def decode(data: bytes) -> str:
     """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252."""
     for signature, kind in _SIGNATURES:
         if re.match(signature, data, re.DOTALL):
             raise NotText(kind)
+    # Accents are never valid UTF-8 by chance, but ASCII in UTF-16 or UTF-32 is.
+    if b"\0" not in data and is_utf8(data):
+        return data.decode("utf-8-sig").rstrip("\x1a")
+    from charset_normalizer import from_bytes  # which the bot's own process seldom needs
+
     # The default threshold takes a sheet full of dots and rules for noise.
     found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
     # Accents are never valid UTF-8 by chance, though the library may rank them second.

@@ -20,6 +20,7 @@ LARGEST_FILE = 20 * 2**20
 """Whatever the limit for one file, a whole request may not pass 25 MiB."""
 
 _AT_ONCE = 250
+_LEVEL = 3  # a third of the default's time, for a zip that is half as large again
 _dump = msgspec.json.Encoder().encode
 
 
@@ -69,12 +70,17 @@ def packed(files: list[File], limit: int, report: Report) -> list[File]:
     if all(file.size <= limit for file in files):
         return files
     archive = File(files[0].name.removesuffix(".json") + ".zip")
-    with on_disk(), zipfile.ZipFile(archive.content, "w", zipfile.ZIP_DEFLATED) as zipped:
+    with (
+        on_disk(),
+        zipfile.ZipFile(archive.content, "w", zipfile.ZIP_DEFLATED, compresslevel=_LEVEL) as zipped,
+    ):
         for file in files:
             size = file.size
             with file.content, zipped.open(file.name, "w", force_zip64=size > 2**30) as member:
                 for number, chunk in enumerate(file.chunks()):
-                    report(f"Zipping {file.name}", number * CHUNK, size)
+                    report(
+                        f"Zipping the {file.name.rpartition('.')[2].upper()}", number * CHUNK, size
+                    )
                     member.write(chunk)
     return [archive] if archive.size <= limit else _split(archive, limit)
 

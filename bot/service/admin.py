@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
+from bot.service.migrating import migrate_in_a_worker
 from bot.settings import Settings, StartError
 from storage.engine.database import Database
 from storage.engine.postgres import Postgres
@@ -24,7 +25,7 @@ async def opened(settings: Settings) -> AsyncIterator[Database]:
         backups.refuse_if_lost(settings.database_file)
     async with aclosing(_database(settings)) as database:
         await refuse_if_damaged(database)
-        await migrate(database)
+        await migrate_in_a_worker(database)
         yield database
 
 

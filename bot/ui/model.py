@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from bot.formats.files import File
-from storage.queries.message_links import CardRef
+
+if TYPE_CHECKING:  # the worker that draws charts has no use for the database
+    from storage.queries.message_links import CardRef
 
 MOST_CHOICES = 25
 """In one of Discord's menus."""
@@ -103,7 +105,7 @@ class Card:
     chart: Chart | None = None
     file: File | None = None
     menu: Menu | None = None
-    ref: CardRef | None = None
+    ref: "CardRef | None" = None
     """What it shows, if it is to be kept current."""
     updated_at: int | None = None
     preface: str | None = None
@@ -120,7 +122,7 @@ class Reply:
     cards: Sequence[Card] = ()
     update: Card | None = None
     """Replaces the message whose button was pressed."""
-    depends_on: CardRef | None = None
+    depends_on: "CardRef | None" = None
     """An older card that should follow. The user is told if it cannot be edited."""
     needs_edits: bool = False
     """Whether to warn the user if the bot will be unable to edit its cards here."""

@@ -1,6 +1,7 @@
 """The worker's side: `python -m bot.workers` does each job that its input brings."""
 
 import faulthandler
+import gc
 import os
 import signal
 import sys
@@ -85,6 +86,7 @@ def main(niceness: int, modules: list[str]) -> None:
     os.dup2(2, 1)  # or a library's print would garble a result
     for module in modules:
         import_module(module)
+    gc.set_threshold(50_000, 20, 20)  # nearly all of a job's objects die by their references
     job = None
     while True:
         # Reading goes on during a job, since the end of the input means that the bot has gone.

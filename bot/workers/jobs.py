@@ -58,7 +58,7 @@ class Meter:
 
 
 Job: TypeAlias = Callable[[Meter], T]
-"""It is pickled, as its result is. It changes nothing, so it can be stopped at any moment."""
+"""It is pickled, as its result is. It must be safe to stop at any moment."""
 
 
 def unmetered(work: Callable[[], T], _meter: Meter) -> T:

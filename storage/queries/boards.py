@@ -36,6 +36,10 @@ def set_digest(tx: Tx, board_id: int, digest: str) -> None:
     tx.set(boards, board_id, digest=digest)
 
 
+def is_in(tx: Tx, game_id: int) -> bool:
+    return bool(tx.count(boards, boards.c.game_id == game_id, ~boards.c.retired))
+
+
 def retire(tx: Tx, board_id: int) -> None:
     tx.set(boards, board_id, retired=True)
 

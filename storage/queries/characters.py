@@ -24,6 +24,7 @@ COLUMNS = [
     if column.name not in ("name_key", "chosen", "max_willpower")
 ]
 NOT_DELETED = or_(characters.c.user_id.is_not(None), characters.c.game_id.is_not(None))
+_IN_PLAY = characters.c.copy_of.is_(None)
 _BY_ID = Prepared(select(*COLUMNS).where(characters.c.id == bindparam("id"), NOT_DELETED))
 _DISMISSED = Prepared(
     select(dismissals.c.game_id).where(dismissals.c.character_id == bindparam("id"))
@@ -42,6 +43,7 @@ def load(row: AnyRow) -> Character:
         row.character_willpower,
         row.character_shortfall,
         row.character_former_user_id,
+        row.character_copy_of,
     )
 
 
@@ -64,13 +66,18 @@ def owned(tx: Tx, user_id: int, server_id: int | None) -> list[Character]:
 
 def in_games(tx: Tx, game_ids: Collection[int]) -> list[Character]:
     """The rosters and NPCs of these games."""
-    return where(tx, characters.c.game_id.in_(game_ids)) if game_ids else []
+    return where(tx, characters.c.game_id.in_(game_ids), _IN_PLAY) if game_ids else []
 
 
 def held_by(tx: Tx, game_ids: Collection[int]) -> list[Character]:
     """The NPCs of these games, and their imported characters that no player has taken."""
     held = characters.c.game_id.in_(game_ids), characters.c.user_id.is_(None)
-    return where(tx, *held) if game_ids else []
+    return where(tx, *held, _IN_PLAY) if game_ids else []
+
+
+def has_players(tx: Tx, game_id: int) -> bool:
+    """Whether a game has any character but NPCs, counting an ended game's copies."""
+    return bool(tx.count(characters, characters.c.game_id == game_id, ~characters.c.npc))
 
 
 def add(tx: Tx, character: Character) -> Character:

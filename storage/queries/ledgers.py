@@ -68,7 +68,7 @@ def move_bank(tx: Tx, game: Game, entry: Entry) -> Game:
     return replace(game, bank=tx.add_to(games.c.bank, game.id, entry.amount))
 
 
-def _willpower(character: Character) -> Willpower:
+def willpower_of(character: Character) -> Willpower:
     return Willpower(character.willpower, character.max_willpower, character.shortfall)
 
 
@@ -81,7 +81,7 @@ def move_willpower(tx: Tx, character: Character, entry: Entry) -> Character:
 
 def refund_willpower(tx: Tx, character: Character, entry: Entry) -> Character:
     """Give back as much of the entry's amount as the character is still without."""
-    now = _willpower(character).refunded(entry.amount)
+    now = willpower_of(character).refunded(entry.amount)
     unseen = character.shortfall - now.shortfall
     # The ledger has the whole refund, so that an undo takes the whole of it back.
     refund = replace(entry, amount=now.current - character.willpower + unseen)
@@ -101,7 +101,7 @@ def save_sheet(
     tx: Tx, character: Character, sheet: Sheet, game_id: int | None, stamp: Stamp
 ) -> Character:
     """Store a sheet, and move Willpower along with its maximum."""
-    willpower = _willpower(character).with_maximum(sheet.max_willpower)
+    willpower = willpower_of(character).with_maximum(sheet.max_willpower)
     entry = Entry(game_id, stamp, willpower.current - character.willpower, Cause.SHEET)
     return _save(tx, character, sheet, willpower, entry)
 
@@ -109,8 +109,9 @@ def save_sheet(
 def open_sheet(
     tx: Tx, character: Character, sheet: Sheet, willpower: Willpower, opening: Entry
 ) -> Character:
-    """Give a new character its sheet and Willpower. The entry's amount is worked out here."""
-    return _save(tx, character, sheet, willpower, replace(opening, amount=willpower.current))
+    """Give a character a sheet and Willpower from elsewhere. The amount is worked out here."""
+    entry = replace(opening, amount=willpower.current - character.willpower)
+    return _save(tx, character, sheet, willpower, entry)
 
 
 def _save(tx: Tx, character: Character, sheet: Sheet, now: Willpower, entry: Entry) -> Character:

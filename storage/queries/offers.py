@@ -9,7 +9,7 @@ from sqlalchemy import select
 from storage import codec
 from storage.engine.transaction import Clause, Tx
 from storage.records import UNSAVED, Stamp
-from storage.schema import offers
+from storage.schema import characters, offers
 
 
 class OfferEnd(StrEnum):
@@ -46,6 +46,11 @@ def get(tx: Tx, offer_id: int) -> Offer | None:
 
 def open_to(tx: Tx, player_id: int) -> list[Offer]:
     return list(every(tx, (offers.c.player_id == player_id) & offers.c.closed.is_(None)))
+
+
+def count_open(tx: Tx, game_id: int) -> int:
+    in_game = offers.c.character_id == characters.c.id, characters.c.game_id == game_id
+    return tx.count(offers, offers.c.closed.is_(None), *in_game)
 
 
 def close(tx: Tx, offer: Offer, why: OfferEnd) -> Offer:

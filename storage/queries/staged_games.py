@@ -6,21 +6,34 @@ server, where no request can find it.
 
 from dataclasses import replace
 
-from sqlalchemy import select
+from sqlalchemy import Table, bindparam, select, true
 
-from storage.engine.transaction import Clause, Tx
+from storage.engine.transaction import Clause, Prepared, Tx
 from storage.records import Game
 from storage.schema import characters, games, metadata
 
 NO_SERVER = 0
 _LONGEST_IMPORT = 3600
 
+_GAME_OF = Prepared(select(characters.c.game_id).where(characters.c.id == bindparam("id")))
+
 
 def move_to(tx: Tx, game: Game, server_id: int) -> Game:
-    """Put it on a server, with all its characters at once."""
+    """Its characters are on that server already, where they can be found only through it."""
     tx.set(games, game.id, server_id=server_id)
-    tx.update(characters, characters.c.game_id == game.id, server_id=server_id)
     return replace(game, server_id=server_id)
+
+
+def holds(tx: Tx, game_id: int, character_id: int) -> bool:
+    return bool(tx.value(_GAME_OF, id=character_id) == game_id)
+
+
+def leaving_out(table: Table) -> Clause:
+    """The rows that belong to no such game."""
+    if "game_id" not in table.c:
+        return true()
+    staged = select(games.c.id).where(games.c.server_id == NO_SERVER).correlate(None)
+    return table.c.game_id.is_(None) | table.c.game_id.not_in(staged)
 
 
 def discard(tx: Tx, game_id: int) -> None:

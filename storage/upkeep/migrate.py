@@ -1,6 +1,5 @@
 """Bringing a database up to this release's schema. A script's name starts with its revision."""
 
-import logging
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,27 +11,25 @@ from storage.engine.transaction import Tx
 from storage.errors import StorageError
 from storage.upkeep import backups
 
-log = logging.getLogger(__name__)
-
 SCRIPTS = Path(str(files("migrations")))
 
 
-async def migrate(database: Database, scripts: Path = SCRIPTS) -> None:
-    """Apply what is due, all or nothing. A SQLite file that holds data is copied first."""
+async def migrate(database: Database, scripts: Path = SCRIPTS) -> Path | None:
+    """Apply what is due, all or nothing. Returns the copy that it first made of a SQLite file."""
     if await is_current(database, scripts):
-        return
+        return None
 
-    def upgrade(tx: Tx) -> None:
+    def upgrade(tx: Tx) -> Path | None:
         # Asked again under the lock, since another process may have been quicker.
-        revision = revision_of(tx)
+        revision, copy = revision_of(tx), None
         if revision == _revisions(scripts)[-1]:
-            return
+            return None
         if revision and isinstance(database, Sqlite):
             copy = backups.before_migration(database.path, revision)
-            log.info("Copied the database to %s before migrating it", copy)
         _upgrade(tx.connection, scripts)
+        return copy
 
-    await database.alter(upgrade)
+    return await database.alter(upgrade)
 
 
 async def is_current(database: Database, scripts: Path = SCRIPTS) -> bool:

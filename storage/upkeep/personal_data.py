@@ -12,19 +12,26 @@ from sqlalchemy import Table, or_, select
 from storage import schema
 from storage.columns import user_columns
 from storage.engine.transaction import AnyRow, Clause, Tx
-from storage.queries import characters, due_cards
+from storage.queries import characters, due_cards, staged_games
 from storage.upkeep import sweeps
 
 __all__ = ["Table", "about", "boards_showing", "forget", "rows"]
+
+
+def _played_by(user_id: int) -> Clause:
+    """Their characters, and those of theirs that a game holds: from a file, or since it ended."""
+    c = schema.characters.c
+    held = c.user_id.is_(None) & c.game_id.is_not(None) & ~c.npc & (c.former_user_id == user_id)
+    return (c.user_id == user_id) | held
 
 
 def about(table: Table, user_id: int, *, with_characters: bool = False) -> Clause:
     """The rows that hold their id, and if asked, those that belong to one of their characters."""
     clauses: list[Clause] = [column == user_id for column in user_columns(table)]
     if with_characters:
-        owned = select(schema.characters.c.id).where(schema.characters.c.user_id == user_id)
-        clauses.append(table.c.character_id.in_(owned.correlate(None)))
-    return or_(*clauses)
+        played = select(schema.characters.c.id).where(_played_by(user_id))
+        clauses.append(table.c.character_id.in_(played.correlate(None)))
+    return or_(*clauses) & staged_games.leaving_out(table)
 
 
 def rows(table: Table, tx: Tx, where: Clause) -> Iterator[AnyRow]:
@@ -36,7 +43,7 @@ def boards_showing(tx: Tx, user_id: int) -> list[tuple[int, int]]:
     """The server and the id of each board that shows one of their characters."""
     owned, boards = schema.characters.c, schema.boards.c
     query = select(owned.server_id, boards.id).where(
-        owned.user_id == user_id, boards.game_id == owned.game_id, ~boards.retired
+        _played_by(user_id), boards.game_id == owned.game_id, ~boards.retired
     )
     return [(server_id, board_id) for server_id, board_id in tx.rows(query.distinct())]
 
@@ -49,7 +56,7 @@ def forget(tx: Tx, user_id: int) -> list[int]:
                 tx.delete(table, column == user_id)
     due_cards.clear_server(tx, user_id)  # their DMs count as a server with their id
     left = [sweeps.put_off(tx, None, sweeps.ForgetUser(user_id))]
-    for character in characters.owned(tx, user_id, None):
+    for character in characters.where(tx, _played_by(user_id)):
         characters.save_belonging(tx, replace(character, user_id=None, game_id=None))
         left.append(sweeps.put_off(tx, character.server_id, sweeps.DeleteCharacter(character.id)))
     return left

@@ -10,8 +10,8 @@ from contextlib import AsyncExitStack
 from statistics import median
 
 from tests import databases
-from tests.bench import bystander
-from tests.bench.load import PLAYERS, STORYTELLER, running
+from tests.bench import bystander, turns
+from tests.bench.load import STORYTELLER, running
 
 ROUNDS = 5
 YARDSTICK = "Bare discord.py"
@@ -73,8 +73,9 @@ async def memory():
             await bot.rate(bot.roll, 5000)
             sizes[f"{done:,} rolls"] = bot.megabytes()
 
-        await bot.discord.ask(PLAYERS[0], "odds table", system="action")
+        await bystander.first_chart(bot)
         sizes["After a chart"] = bot.megabytes()
+        sizes["The chart's worker"] = bot.worker_megabytes()
     table(["", *sizes], ["Resident", *(f"{size:.0f} MB" for size in sizes.values())])
 
 
@@ -93,6 +94,20 @@ async def neighbours():
     )
 
 
+async def small_jobs():
+    table(
+        ["While another server asks for", "This", "With no worker started", "Otherwise"],
+        *await turns.measure(),
+    )
+
+
+async def imports():
+    table(
+        ["File", "Size", "Answer", "After", "The bot at most", "Its worker at most"],
+        *await turns.awkward_files(),
+    )
+
+
 async def exports():
     rows = []
     for total in (10_000, 100_000, 1_000_000):
@@ -106,11 +121,14 @@ async def exports():
                     f"{total:,}",
                     f"{took:.1f} s",
                     f"{bot.cpu_seconds() - cpu:.1f} s",
-                    f"{bot.megabytes('VmHWM'):.0f} MB",
+                    *bot.peaks(),
                 ]
             )
             await bot.process.stop()  # which lets the other parts of a large zip go out
-    table(["Rolls", "Until the first file arrives", "CPU", "Most memory"], *rows)
+    table(
+        ["Rolls", "Until the first file arrives", "CPU", "The bot at most", "Its worker at most"],
+        *rows,
+    )
 
 
 async def history():
@@ -141,6 +159,6 @@ async def history():
 
 if __name__ == "__main__":
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}\n")
-    for part in (speed, memory, neighbours, exports, history):
+    for part in (speed, memory, neighbours, small_jobs, exports, imports, history):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             asyncio.run(part())

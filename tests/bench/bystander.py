@@ -1,11 +1,11 @@
 """One server rolls steadily, while another does each heavy thing."""
 
 import asyncio
-import itertools
 import json
 import statistics
 import time
 
+from tests.bench.files import full_game, similar_names
 from tests.bench.load import PLAYERS, STORYTELLER, running
 from tests.loopback import payloads
 from tests.loopback.discord import MESSAGE, card_of, until
@@ -13,7 +13,6 @@ from tests.loopback.discord import MESSAGE, card_of, until
 ROLLS, EVERY = 100_000, 0.02
 PROLIFIC, TYPIST, BYSTANDER = PLAYERS[0], PLAYERS[1], 2000
 ELSEWHERE = {"guild_id": "999", "channel": payloads.channel() | {"id": "998"}}
-NEW_CHANNEL = {"channel": payloads.channel() | {"id": "301"}}
 
 
 async def finished(exchange, words):
@@ -26,11 +25,6 @@ async def export(bot):
 
 async def six_exports(bot):
     await asyncio.gather(*(export(bot) for _ in range(6)))
-
-
-def similar_names(count, first):
-    endings = itertools.product("bcdfghjk", repeat=2)
-    return [f"{first}{'y' * 47}{''.join(ending)}" for ending in itertools.islice(endings, count)]
 
 
 async def largest_sheet(bot):
@@ -64,9 +58,10 @@ def largest_export():
     return json.dumps(document).encode()
 
 
-async def an_import(bot, data):
+async def an_import(bot, data, channel_id):
+    place = {"channel": payloads.channel() | {"id": channel_id}}
     await finished(
-        await bot.discord.attach(STORYTELLER, "game import", "a.json", data, **NEW_CHANNEL),
+        await bot.discord.attach(STORYTELLER, "game import", "a.json", data, **place),
         "begins",
     )
 
@@ -112,7 +107,7 @@ async def while_rolling(bot, job):
 
 
 async def measure():
-    data = largest_export()
+    data, full = largest_export(), full_game()
     async with running() as bot:
         await bot.grow_to(ROLLS, PROLIFIC)
         await largest_sheet(bot)
@@ -123,7 +118,8 @@ async def measure():
                 ("Nothing", lambda: asyncio.sleep(3)),
                 ("Six `/game export` at once", lambda: six_exports(bot)),
                 ("200 keystrokes with a typo", lambda: keystrokes(bot)),
-                ("`/game import` of 10 MB", lambda: an_import(bot, data)),
+                ("`/game import` of 10 MB", lambda: an_import(bot, data, "301")),
+                ("`/game import` of 300 full sheets", lambda: an_import(bot, full, "302")),
                 ("The largest odds, with the first chart", lambda: first_chart(bot)),
                 ("`/stats`", lambda: stats(bot)),
                 ("`/scene end`", lambda: scene_end(bot)),

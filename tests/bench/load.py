@@ -99,14 +99,35 @@ class Bot:
         grow(self.host.database_file, total)
         await self.start()
 
+    async def restart(self):
+        await self.process.stop()
+        await self.start()
+
+    def _workers(self):
+        lists = Path(f"/proc/{self.process.process.pid}/task").glob("*/children")
+        return [int(pid) for each in lists for pid in each.read_text().split()]
+
     def megabytes(self, which="VmRSS"):
-        """Resident now, or with `VmHWM` the most so far."""
-        status = Path(f"/proc/{self.process.process.pid}/status").read_text()
-        return int(re.search(rf"{which}:\s+(\d+)", status)[1]) * 1024 / 1e6
+        """The bot's own: resident now, or with `VmHWM` the most so far."""
+        return _megabytes(self.process.process.pid, which)
+
+    def worker_megabytes(self, which="VmRSS"):
+        """That of its largest worker."""
+        return max((_megabytes(pid, which) for pid in self._workers()), default=0)
+
+    def peaks(self):
+        return [f"{size('VmHWM'):.0f} MB" for size in (self.megabytes, self.worker_megabytes)]
 
     def cpu_seconds(self):
-        stat = Path(f"/proc/{self.process.process.pid}/stat").read_text().split()
-        return (int(stat[13]) + int(stat[14])) / os.sysconf("SC_CLK_TCK")
+        """With that of the workers that are running."""
+        pids = self.process.process.pid, *self._workers()
+        stats = (Path(f"/proc/{pid}/stat").read_text().split() for pid in pids)
+        return sum(int(stat[13]) + int(stat[14]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+
+
+def _megabytes(pid, which):
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.search(rf"{which}:\s+(\d+)", status)[1]) * 1024 / 1e6
 
 
 @asynccontextmanager

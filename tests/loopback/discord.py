@@ -293,6 +293,9 @@ class Discord:
             pressed = int(exchange.payload["message"]["id"])
             refusal = self._refusal(exchange.channel_id, pressed, by_token=True)
             return refusal or answer(self._replace_pressed(exchange, await _body(request)))
+        if exchange.shown:
+            first = self.messages.get(exchange.shown[0].id, exchange.shown[0])
+            return answer(self._keep(exchange, first.edited(await _body(request))))
         return await self._follow_up(request)
 
     async def _edit_own(self, request):

@@ -8,12 +8,14 @@ from bot.features.roster.cards import arrival_announcements
 from bot.features.tracks.cards import pipped, reading
 from bot.ui import notices, paging, phrases
 from bot.ui.markup import dotted, escape, heading, shortened
-from bot.ui.model import Button, Card, Footnote, Line, Reply, Style
+from bot.ui.model import Button, Card, Field, Footnote, Form, Line, Reply, Style
 from bot.ui.presses import Press
-from rules import Condition
+from rules import Condition, limits
 from rules.house.defaults import ATTRIBUTES
 from rules.sheet_reader.strict import sheet_order
-from storage.records import Character
+from storage.records import Character, Game
+
+FILE_LEAVES_OUT = "A character's file does not bring back spent Willpower, Conditions or tracks."
 
 
 def labelled_list(label: str, items: Iterable[str]) -> str | None:
@@ -128,7 +130,7 @@ def own(profiles: Sequence[Profile], active: Character | None, number: int = 0) 
             phrases.name(profile.character),
             phrases.willpower(profile.character) if profile.character.max_willpower else None,
             "NPC" if profile.character.npc else None,
-            f"in {escape(profile.game.name)}" if profile.game else None,
+            _in_game(profile.game) if profile.game else None,
             "active" if profile.character == active else None,
         )
         for profile in sorted(profiles, key=lambda profile: profile.character != active)
@@ -136,6 +138,16 @@ def own(profiles: Sequence[Profile], active: Character | None, number: int = 0) 
     page = paging.page_of(lines, number, 1800, Press.CHARACTERS_PAGE.id)
     shown = [heading("Your characters"), *lines[page.shown], page.note]
     return Card(shown, buttons=page.buttons, private=True)
+
+
+def _in_game(game: Game) -> str:
+    return f"in {escape(game.name)}" + (", which has ended" if game.ended_at else "")
+
+
+def name_form(free: str, form_id: str) -> Form:
+    taken = "There is already a character with its name."
+    name = Field("name", "A new name", value=free, max_length=limits.NAME, description=taken)
+    return Form("That name is taken", form_id, [name])
 
 
 def renamed(before: Character, after: Character) -> Card:
@@ -147,7 +159,7 @@ def confirm_delete(profile: Profile) -> Card:
     question = (
         f"Delete {phrases.name(character)}, with their sheet, Willpower{tracks} and Conditions? "
         "Their rolls and the amounts in a game's ledger stay. This cannot be undone, but "
-        "`/character export` gives you a copy first."
+        f"`/character export` gives you a copy of the sheet first. {FILE_LEAVES_OUT}"
     )
     return notices.confirm(question, "Delete", Press.DELETE.id(character.id))
 

@@ -59,9 +59,18 @@ class Deleted:
     """Who is active now, if that has changed."""
 
 
+class NameTaken(Refusal):
+    """Where a form can open, it asks for another name, and suggests `free`."""
+
+    def __init__(self, message: str, free: str) -> None:
+        super().__init__(message)
+        self.free = free
+
+
 def make_character(scope: Scope, name: str, sheet: Sheet, *, npc: bool, choose: bool) -> Made:
-    """Add a character for the actor. Unless it is chosen, a player's is in no game yet."""
+    """Add a character for the actor. A player's that does not become active is in no game yet."""
     user_id, game_id = scope.actor.user_id, scope.game_id
+    choose = choose or (not npc and active.has_yet_to_choose(scope))
     new = Character(UNSAVED, scope.server_id, user_id, name, npc and not game_id, None, sheet)
     if npc and rights.keeps_npcs(scope):
         new = replace(new, user_id=None, former_user_id=user_id, made_as_npc=True, game_id=game_id)
@@ -152,15 +161,19 @@ def rename(scope: Scope, name: str | None, new_name: str) -> tuple[Character, Ch
 def delete(scope: Scope, character_id: int) -> Deleted:
     character = character_lookup.editable_by_id(scope, character_id)
     before = active.everywhere(scope)
-    active.lose(scope, character)
-    close_for_character(scope, character, rolls_too=True)
-    characters.save_belonging(scope.tx, replace(character, user_id=None, game_id=None))
-    scope.sweep(DeleteCharacter(character.id))
+    discard(scope, character)
     after, was_here = (
         active.everywhere(scope),
         character.game_id == scope.game_id and not character.npc,
     )
     return Deleted(character, scope.game if was_here else None, after if after != before else None)
+
+
+def discard(scope: Scope, character: Character) -> None:
+    active.lose(scope, character)
+    close_for_character(scope, character, rolls_too=True)
+    characters.save_belonging(scope.tx, replace(character, user_id=None, game_id=None))
+    scope.sweep(DeleteCharacter(character.id))
 
 
 def free_name(scope: Scope, character: Character, name: str) -> str:
@@ -172,7 +185,8 @@ def free_name(scope: Scope, character: Character, name: str) -> str:
     others = [other for other in peers if other.id != character.id]
     holder = "You already have" if character.user_id else "This game already has"
     if any(key(other.name) == key(name) for other in others):
-        raise Refusal(f"{holder} a character called {name}. Rename one of the two.")
+        free = next_name(scope, replace(character, name=name))
+        raise NameTaken(f"{holder} a character called {name}. Choose another name.", free)
     if len(others) == len(peers) >= limits.CHARACTERS:
         raise Refusal(f"{holder} {limits.CHARACTERS} characters here. Delete one to make room.")
     return name

@@ -1,10 +1,13 @@
 """Handing a game, a character or a user's data over as a file. A worker writes the large ones."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from typing import Any
 
+from bot.features.data.left_behind import not_imported
 from bot.features.data.stored import ROLLS, STORED, Stored
 from bot.features.games.play import chosen_game
 from bot.formats import documents, writing
@@ -16,6 +19,7 @@ from bot.request.scope import Scope
 from bot.workers.jobs import Meter
 from rules.text import key
 from storage.engine.transaction import Clause
+from storage.queries import characters
 from storage.records import Character, Game
 from storage.upkeep.personal_data import about
 
@@ -23,12 +27,26 @@ SMALL_EXPORT = 5000
 """Rows. So many take well under a second."""
 
 
+@dataclass(frozen=True)
+class Exported:
+    game: Game
+    has_players: bool
+
+
 async def export_game(
     context: Context, name: str | None, *, history: bool
-) -> tuple[Game, list[File]]:
+) -> tuple[Exported, list[File]]:
     """Without its history, it is just what an import needs."""
-    game = await context.read(lambda scope: _own(scope, chosen_game(scope, name, ended_too=True)))
-    return await context.job(partial(_game_files, context.reader, game.id, history))
+    exported = await _to_export(context, name)
+    return exported, await context.job(
+        partial(_game_files, context.reader, exported.game.id, history)
+    )
+
+
+@reads
+def _to_export(scope: Scope, name: str | None) -> Exported:
+    game = _own(scope, chosen_game(scope, name, ended_too=True))
+    return Exported(game, characters.has_players(scope.tx, game.id))
 
 
 def _own(scope: Scope, game: Game | None) -> Game:
@@ -36,13 +54,14 @@ def _own(scope: Scope, game: Game | None) -> Game:
     return rights.check_runs(scope, game)  # a manager has no right to its secrets
 
 
-def _game_files(
-    reader: Reader, game_id: int, history: bool, meter: Meter
-) -> tuple[Game, list[File]]:
-    def write(scope: Scope) -> tuple[Game, list[File]]:
+def _game_files(reader: Reader, game_id: int, history: bool, meter: Meter) -> list[File]:
+    def write(scope: Scope) -> list[File]:
         tx, name = scope.tx, f"tenfold-game-{game_id}"
         game = _own(scope, scope.game_by_id(game_id))
-        head = documents.head("game", scope.now) | {"game": documents.game(game)}
+        head = documents.head("game", scope.now) | {
+            "game": documents.game(game),
+            "not_imported": not_imported(tx, game_id),
+        }
         things = [thing for thing in STORED if thing.of_game]
         rows = {
             thing: thing.table.c.game_id == game_id
@@ -52,16 +71,15 @@ def _game_files(
         if not history:
             lists = {thing: thing.without_history(tx, game, scope.now) for thing in things}
             counted = _counted(scope, meter, lists, rows)
-            return game, [writing.json_file(f"{name}.json", head, **counted)]
+            return [writing.json_file(f"{name}.json", head, **counted)]
         assert ROLLS.of_game
         log = writing.RollLog(f"{name}-log.csv")
         lists = {thing: thing.for_game(tx, game) for thing in things}
         lists[ROLLS] = log.passing(ROLLS.of_game(tx, game_id))
         counted = _counted(scope, meter, lists, rows)
-        return game, [writing.json_file(f"{name}.json", head, **counted), log.file]
+        return [writing.json_file(f"{name}.json", head, **counted), log.file]
 
-    game, files = reader.read(write)
-    return game, writing.packed(files, reader.actor.upload_limit, meter.at)
+    return writing.packed(reader.read(write), reader.actor.upload_limit, meter.at)
 
 
 def user_files(reader: Reader, meter: Meter) -> list[File]:
@@ -82,16 +100,18 @@ def _counted(
     lists: Mapping[Stored[Any], Iterable[object]],
     rows: Mapping[Stored[Any], Clause],
 ) -> dict[str, Iterable[object]]:
-    """The lists by name, each telling the meter how far it is. `rows` selects what they hold."""
-    sizes = {thing: scope.tx.count(thing.table, clause) for thing, clause in rows.items()}
-    if sum(sizes.values()) > SMALL_EXPORT:
+    """The lists by name, which tell the meter how far they are. `rows` selects what they hold."""
+    total = sum(scope.tx.count(thing.table, clause) for thing, clause in rows.items())
+    if total > SMALL_EXPORT:
         meter.is_large()
-    return {
-        thing.name: meter.counting(f"Writing the {thing.name.replace('_', ' ')}", items, size)
-        if (size := sizes.get(thing))
-        else items
-        for thing, items in lists.items()
-    }
+    done = count()
+
+    def counting(items: Iterable[object]) -> Iterator[object]:
+        for item in items:
+            meter.at("Writing the file", min(next(done), total), total)
+            yield item
+
+    return {thing.name: counting(items) for thing, items in lists.items()}
 
 
 @reads

@@ -7,28 +7,35 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import PurePath
+from typing import TypeVar
 
-from bot.features.data.staging import Staged, Step, stage_game
+from bot.features.data import staging
+from bot.features.data.staging import Staged
 from bot.features.data.stored import STORED
 from bot.features.games.coverage import Where
 from bot.features.games.play import Link, begin_game, check_free
 from bot.features.sheets import drafts
 from bot.features.sheets.drafts import Review, Saved
-from bot.formats import reading
+from bot.formats import game_reading, reading
 from bot.formats.files import File
-from bot.formats.json_input import SMALLER_EXPORT
-from bot.formats.reading import CharacterFile, GameFile
+from bot.formats.game_reading import Contents
+from bot.formats.reading import CharacterFile
+from bot.formats.unpacking import SMALLER_EXPORT
+from bot.formats.writing import LARGEST_FILE
 from bot.request.context import Context, writes
 from bot.request.scope import Scope
-from bot.workers.jobs import Meter
+from bot.workers.jobs import Meter, Progress
 from rules import Refusal, limits
 from rules.text import tidy
 from storage.queries import staged_games
 from storage.queries.drafts import Purpose
 from storage.records import Game
 
-LARGEST_UPLOAD = 10 * 2**20
+T = TypeVar("T")
+
+LARGEST_UPLOAD = LARGEST_FILE
 
 
 @dataclass(frozen=True)
@@ -45,25 +52,26 @@ class Upload:
                 f"That file is larger than {LARGEST_UPLOAD // 2**20} MB. {advice}".strip()
             )
 
-    async def fetch(self, context: Context) -> File:
-        """It waits for a worker on disk, and not in memory."""
+    async def read(self, context: Context, reader: Callable[[File, Meter], T]) -> T:
+        """Have a worker read it. It waits for one on disk, and not in memory."""
         context.observer.working()
-        async with context.services.downloads.of(context.actor.server_id):
-            file = File(self.name)
-            await asyncio.to_thread(file.append, await self.download())
-            return file
+        file = File(self.name)
+        with file.content:
+            async with context.services.downloads.of(context.actor.server_id):
+                await asyncio.to_thread(file.append, await self.download())
+            return await context.job(partial(reader, file))
 
 
 @dataclass(frozen=True)
 class Imported:
     link: Link
-    file: GameFile
+    contents: Contents
 
 
 async def import_character(context: Context, upload: Upload, name: str | None) -> Saved | Review:
     """It is always reviewed, since no one can see what a file will be read as."""
     upload.check_size()
-    found = await context.job(partial(_character, await upload.fetch(context)))
+    found = await upload.read(context, _character)
     if not found.reading.traits and found.reading.sure and not found.reading.name:
         raise Refusal("That file is empty.")
     from_file_name = tidy(PurePath(upload.name).stem.replace("_", " "))
@@ -81,25 +89,31 @@ async def import_game(context: Context, upload: Upload, where: Where) -> Importe
     """All or nothing."""
     upload.check_size(SMALLER_EXPORT)
     await context.read(lambda scope: check_free(scope, where))
-    actor = context.actor
+    contents, steps = await upload.read(context, _game)
+    actor, done, total = context.actor, 0, steps.size
     # Not `context.write`, which a request may use only once. The last step has that one.
-    write = partial(context.services.database.write, actor.server_id)
-    file, steps = await asyncio.to_thread(_checked, await upload.download())
-    game = await write(partial(stage_game, file, actor.stamp))
-    staged = Staged(game, actor.stamp)
-    try:
-        for step in steps:
-            await write(partial(step, staged))
-        return Imported(await _start(context, game, where), file)
-    except Exception:
-        await write(lambda tx: staged_games.discard(tx, game.id))
-        raise
+    write = partial(context.services.database.step, actor.server_id)
+    with steps.content:
+        game = await write(partial(staging.stage_game, contents, actor.stamp))
+        staged = Staged(game, actor.server_id, actor.stamp)
+        try:
+            while done < total:
+                context.observer.working(Progress("Storing the game", done, total))
+                done = await write(partial(staging.take_steps, staged, steps, done))
+            return Imported(await _start(context, game, where), contents)
+        except Exception:
+            await write(lambda tx: staged_games.discard(tx, game.id))
+            raise
 
 
-def _checked(data: bytes) -> tuple[GameFile, list[Step]]:
+def _game(upload: File, meter: Meter) -> tuple[Contents, File]:
     """Any refusal comes here, before anything is stored."""
-    file = reading.game_file(data)
-    return file, [step for thing in STORED if thing.imported for step in thing.imported(file)]
+    file, steps = game_reading.game_file(upload, meter.is_large), File("steps")
+    cast = len(file.contents.players) + file.contents.npcs
+    file = replace(file, characters=meter.counting("Reading the sheets", file.characters, cast))
+    for step in chain.from_iterable(thing.imported(file) for thing in STORED if thing.imported):
+        staging.write_down(step, steps)
+    return file.contents, steps
 
 
 @writes

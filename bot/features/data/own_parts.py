@@ -6,7 +6,12 @@ from bot.request import visibility
 from storage.queries.conditions import CharacterCondition
 from storage.queries.ledgers import Entry
 from storage.queries.tracks import TrackEntry
-from storage.records import Call, Roll
+from storage.records import Call, Character, Roll
+
+
+def of_character(character: Character, user_id: int) -> Character | None:
+    """One that a game holds for them is theirs too. An NPC's sheet belongs to its game."""
+    return None if character.npc and character.user_id != user_id else character
 
 
 def of_roll(roll: Roll, user_id: int) -> Roll | None:
@@ -42,9 +47,11 @@ def of_call(call: Call, user_id: int) -> Call:
     )
 
 
-def of_condition(held: CharacterCondition, user_id: int) -> CharacterCondition:
+def of_condition(held: CharacterCondition, user_id: int) -> CharacterCondition | None:
     if held.stamp.user_id == user_id:
         return held
+    if held.voided and not held.roll_id:  # a former player's private one
+        return None
     return replace(held, condition=replace(held.condition, note=None), roll_id=None)
 
 

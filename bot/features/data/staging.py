@@ -1,11 +1,16 @@
-"""Storing an imported game in steps, each short enough to hold up no other table."""
+"""Storing an imported game in steps, each short enough to hold up no other table.
 
-from collections.abc import Callable, Iterable, Sequence
+A worker reads the file and writes the steps down. The bot only ever holds a few of them.
+"""
+
+import pickle
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
-from bot.formats.reading import GameCharacter, GameFile, conditions_in, tracks_in
+from bot.formats.files import File
+from bot.formats.game_reading import Contents, GameCharacter, GameFile
 from rules import Condition
 from storage.engine.transaction import Tx
 from storage.queries import characters, conditions, games, ledgers, staged_games, tracks
@@ -14,9 +19,8 @@ from storage.queries.ledgers import Cause, Entry
 from storage.queries.tracks import Track, TrackCause, TrackEntry
 from storage.records import UNSAVED, Character, Game, Stamp
 
-T = TypeVar("T")
-
 AT_ONCE = 10
+_BYTES_AT_ONCE = 2**13
 
 
 @dataclass(frozen=True)
@@ -24,65 +28,79 @@ class Staged:
     """A game that is on no server yet."""
 
     game: Game
+    server_id: int
+    """Where it is going."""
     stamp: Stamp
-    character_ids: dict[int, int] = field(default_factory=dict)
-    """The ids of the characters that are stored so far, by their position in the file."""
+    characters: list[Character] = field(default_factory=list)
+    """Those that are stored so far, without their sheets, in the order of the file."""
+
+    def still_held(self, tx: Tx, position: int) -> Character | None:
+        """None if its former player has asked to be forgotten meanwhile."""
+        character = self.characters[position]
+        return character if staged_games.holds(tx, self.game.id, character.id) else None
 
 
 Step: TypeAlias = Callable[[Staged, Tx], None]
+"""It must be fit to pickle."""
 
 
-def in_steps(items: Iterable[T], store: Callable[[Tx, Staged, int, T], None]) -> list[Step]:
-    """`store` gets each item with its position."""
-
-    def step(some: Sequence[tuple[int, T]], staged: Staged, tx: Tx) -> None:
-        for position, item in some:
-            store(tx, staged, position, item)
-
-    numbered = list(enumerate(items))
-    return [partial(step, numbered[n : n + AT_ONCE]) for n in range(0, len(numbered), AT_ONCE)]
+def write_down(step: Step, steps: File) -> None:
+    steps.append(pickle.dumps(step))
 
 
-def stage_game(file: GameFile, stamp: Stamp, tx: Tx) -> Game:
-    game = games.create(tx, staged_games.NO_SERVER, file.name, stamp.at)
-    opening = Entry(game.id, stamp, file.bank, Cause.OPENING)
-    return ledgers.move_bank(tx, games.set_rules(tx, game, file.rules), opening)
+def take_steps(staged: Staged, steps: File, start: int, tx: Tx) -> int:
+    """A few, from this place in their file. Returns the place of the next."""
+    end = min(start + _BYTES_AT_ONCE, steps.size)
+    steps.content.seek(start)
+    for _ in range(AT_ONCE):
+        if steps.content.tell() < end:
+            pickle.load(steps.content)(staged, tx)
+    return steps.content.tell()
 
 
-def character_steps(file: GameFile) -> list[Step]:
-    def store(tx: Tx, staged: Staged, position: int, each: GameCharacter) -> None:
-        game = staged.game
-        held = Character(
-            UNSAVED,
-            game.server_id,
-            None,
-            each.name,
-            each.npc,
-            game.id,
-            each.sheet,
-            former_user_id=None if each.npc else each.user_id,
-        )
-        character = characters.add(tx, held)
-        opening = Entry(game.id, staged.stamp, 0, Cause.OPENING)
-        ledgers.open_sheet(tx, character, each.sheet, each.willpower, opening)
-        staged.character_ids[position] = character.id
-
-    return in_steps(file.characters, store)
+def stage_game(contents: Contents, stamp: Stamp, tx: Tx) -> Game:
+    game = games.create(tx, staged_games.NO_SERVER, contents.name, stamp.at)
+    opening = Entry(game.id, stamp, contents.bank, Cause.OPENING)
+    return ledgers.move_bank(tx, games.set_rules(tx, game, contents.rules), opening)
 
 
-def condition_steps(file: GameFile) -> list[Step]:
-    def store(tx: Tx, staged: Staged, position: int, held: Sequence[Condition]) -> None:
-        on = partial(CharacterCondition, staged.character_ids[position], staged.game.id)
-        conditions.add(tx, *(on(staged.stamp, condition) for condition in held))
-
-    return in_steps(conditions_in(file), store)
+def character_steps(file: GameFile) -> Iterator[Step]:
+    return (partial(_store_character, each) for each in file.characters)
 
 
-def track_steps(file: GameFile) -> list[Step]:
-    def store(tx: Tx, staged: Staged, _position: int, item: tuple[int | None, Track]) -> None:
-        owner, given = item
-        character = None if owner is None else characters.get(tx, staged.character_ids[owner])
-        track = tracks.add(tx, replace(given, game_id=staged.game.id, character=character))
-        tracks.move(tx, TrackEntry(track, staged.stamp, given.marks, TrackCause.OPENING))
+def _store_character(given: GameCharacter, staged: Staged, tx: Tx) -> None:
+    held = Character(
+        UNSAVED,
+        staged.server_id,
+        None,
+        given.name,
+        given.npc,
+        staged.game.id,
+        given.sheet,
+        former_user_id=None if given.npc else given.user_id,
+    )
+    character = characters.add(tx, held)
+    opening = Entry(staged.game.id, staged.stamp, 0, Cause.OPENING)
+    ledgers.open_sheet(tx, character, given.sheet, given.willpower, opening)
+    staged.characters.append(character)
 
-    return in_steps(tracks_in(file), store)
+
+def condition_steps(file: GameFile) -> Iterator[Step]:
+    return (partial(_store_conditions, *each) for each in file.conditions.items())
+
+
+def _store_conditions(position: int, given: Sequence[Condition], staged: Staged, tx: Tx) -> None:
+    if character := staged.still_held(tx, position):
+        on = partial(CharacterCondition, character.id, staged.game.id, staged.stamp)
+        conditions.add(tx, *map(on, given))
+
+
+def track_steps(file: GameFile) -> Iterator[Step]:
+    return (partial(_store_tracks, *each) for each in file.tracks.items())
+
+
+def _store_tracks(position: int | None, given: Sequence[Track], staged: Staged, tx: Tx) -> None:
+    owner = None if position is None else staged.still_held(tx, position)
+    for each in given if owner or position is None else ():
+        track = tracks.add(tx, replace(each, game_id=staged.game.id, character=owner))
+        tracks.move(tx, TrackEntry(track, staged.stamp, each.marks, TrackCause.OPENING))

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from bot.features.data import own_parts, staging
 from bot.formats import documents
-from bot.formats.reading import GameFile
+from bot.formats.game_reading import GameFile
 from storage import schema
 from storage.engine.transaction import Clause, Tx
 from storage.queries import (
@@ -16,6 +16,7 @@ from storage.queries import (
     conditions,
     drafts,
     events,
+    final_roster,
     games,
     held_rolls,
     ledgers,
@@ -49,8 +50,8 @@ class Stored(Generic[T]):
     """Whether `history:False` leaves it out."""
     opening: Callable[[Tx, Game, Stamp], Iterable[T]] = lambda tx, game, stamp: ()
     """What then stands in for it, so that a balance still equals the sum of its ledger."""
-    imported: Callable[[GameFile], list[staging.Step]] | None = None
-    """Checks its part of a file, and gives the steps that store it."""
+    imported: Callable[[GameFile], Iterable[staging.Step]] | None = None
+    """The steps that store its part of a file."""
 
     of_user: Callable[[Tx, Clause], Iterable[T]] | None = None
     """Its records that a clause on `table` selects, if a user's export has it."""
@@ -91,7 +92,7 @@ def _willpower_ledger(tx: Tx, game_id: int) -> Iterator[Entry]:
 
 
 def _opening_willpower(tx: Tx, game: Game, stamp: Stamp) -> Iterator[Entry]:
-    for each in characters.in_games(tx, [game.id]):
+    for each in final_roster.with_copies(tx, game.id):
         entry = Entry(game.id, stamp, each.willpower, Cause.OPENING)
         yield replace(entry, character_id=each.id, character_name=each.name)
 
@@ -115,10 +116,10 @@ STORED: tuple[Stored[Any], ...] = (
         "characters",
         schema.characters,
         documents.character,
-        of_game=lambda tx, game_id: characters.in_games(tx, [game_id]),
+        of_game=final_roster.with_copies,
         imported=staging.character_steps,
         of_user=characters.where,
-        own_part=lambda character, user_id: character if character.user_id == user_id else None,
+        own_part=own_parts.of_character,
     ),
     Stored(
         "characters_held_by_games",

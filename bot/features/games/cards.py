@@ -79,8 +79,8 @@ def confirm_end(game: Game) -> Card:
     question = (
         f"End {phrases.name(game)}? Its pushes, calls and complications close, and its places and "
         "its players' characters are set free. This cannot be undone.\n"
-        "`/game export` will still give its rolls, ledgers and NPCs, but no longer the players' "
-        "sheets or Willpower. To move the campaign elsewhere, export it before you end it."
+        "`/game export` will still give its rolls, ledgers and NPCs, and the players' characters "
+        "as they stand now."
     )
     return notices.confirm(question, "End the game", Press.END_GAME.id(game.id))
 
@@ -90,8 +90,9 @@ def ended(game: Game, change: Handover) -> Reply:
     return notices.settled("The game has ended.", said)
 
 
-def storyteller_added(game: Game, user_id: int) -> Card:
-    return Card([f"{user(user_id)} is now a Storyteller of {phrases.name(game)}."])
+def storyteller_added(game: Game, *user_ids: int) -> Card:
+    now = "are now Storytellers" if len(user_ids) > 1 else "is now a Storyteller"
+    return Card([f"{listed(list(map(user, user_ids)))} {now} of {phrases.name(game)}."])
 
 
 def storyteller_removed(game: Game, lost_active: bool, user_id: int) -> Card:

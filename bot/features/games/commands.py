@@ -84,6 +84,12 @@ async def add(context: Context, user: discord.User, game: str | None = None) -> 
     return cards.storyteller_added(await play.add_storyteller(context, game, user.id), user.id)
 
 
+@routing.on(Press.ADD_STORYTELLERS)
+async def add_former(context: Context, game_id: int, *user_ids: int) -> Answer:
+    game, added = await play.add_former_storytellers(context, game_id, user_ids)
+    return cards.storyteller_added(game, *added)
+
+
 @command(storyteller, "Storyteller: remove one of a game's Storytellers")
 @describe(**hints("game"), user="The Storyteller to remove")
 @autocomplete(game=any_game)

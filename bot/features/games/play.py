@@ -16,7 +16,7 @@ from bot.request.scope import Scope
 from rules import HouseRules, Refusal, limits
 from rules.errors import Command
 from rules.text import checked_name, tidy
-from storage.queries import games, places
+from storage.queries import final_roster, games, places
 from storage.records import Closed, Game, Place
 
 
@@ -137,6 +137,7 @@ def end(scope: Scope, game_id: int) -> tuple[Game, Handover]:
         raise Refusal("That game has already ended.")
     rights.check_in_charge(scope, game)
     lapsed = close_in_game(scope, game.id, Closed.GAME)
+    final_roster.keep(scope.tx, game.id, scope.actor.stamp)
     games.end(scope.tx, game.id, scope.now)
     return game, Handover(lapsed, active.switched(scope, scope.game, _game_here_now(scope)))
 
@@ -148,6 +149,24 @@ def add_storyteller(scope: Scope, name: str | None, user_id: int) -> Game:
         raise Refusal(f"They are already a Storyteller of {game.name}.")
     games.add_storyteller(scope.tx, game.id, user_id)
     return game
+
+
+@writes
+def add_former_storytellers(
+    scope: Scope, game_id: int, user_ids: Sequence[int]
+) -> tuple[Game, list[int]]:
+    """Those who ran a game before it was imported. Returns the ones who are new to it."""
+    game = scope.game_by_id(game_id)
+    if game is None or game.server_id != scope.server_id:
+        raise Refusal("That game is not on this server.")
+    rights.check_in_charge(scope, game)
+    present = games.storytellers_of(scope.tx, game.id)
+    added = [each for each in dict.fromkeys(user_ids) if each not in present]
+    if not added:
+        raise Refusal(f"They already run {game.name}.")
+    for user_id in added:
+        games.add_storyteller(scope.tx, game.id, user_id)
+    return game, added
 
 
 @writes

@@ -3,13 +3,15 @@
 import discord
 from discord.app_commands import autocomplete, describe
 
+from bot.features.characters.cards import name_form
 from bot.features.characters.commands import character_group
-from bot.features.offers import cards, play
+from bot.features.characters.play import NameTaken
+from bot.features.offers import cards, play, taking
 from bot.features.options import hints, own_characters
 from bot.gateway import routing
 from bot.gateway.wiring import command
 from bot.request.context import Context
-from bot.ui.model import Answer, Card, Reply
+from bot.ui.model import Answer, Reply
 from bot.ui.presses import Press
 from rules import Refusal
 from storage.queries.message_links import CardKind
@@ -21,12 +23,20 @@ from storage.queries.message_links import CardKind
 async def give(context: Context, player: discord.User, character: str | None = None) -> Answer:
     if player.bot:
         raise Refusal("A bot cannot play a character. Choose a person.")
-    return cards.offered(await play.give(context, character, player.id))
+    return cards.offered(*await play.give(context, character, player.id))
 
 
 @routing.on(Press.ACCEPT, CardKind.OFFER)
 async def accept(context: Context, offer_id: int) -> Answer:
-    return cards.accepted(await play.accept(context, offer_id))
+    try:
+        return cards.accepted(await play.accept(context, offer_id, None))
+    except NameTaken as taken:
+        return name_form(taken.free, Press.ACCEPT_FORM.id(offer_id))
+
+
+@routing.on(Press.ACCEPT_FORM, CardKind.OFFER)
+async def accept_as(context: Context, offer_id: int, name: str = "") -> Answer:
+    return cards.accepted(await play.accept(context, offer_id, name))
 
 
 @routing.on(Press.WITHDRAW_OFFER, CardKind.OFFER)
@@ -36,4 +46,20 @@ async def withdraw(context: Context, offer_id: int) -> Answer:
 
 @routing.on(Press.TAKE_CHARACTER)
 async def take_character(context: Context, game_id: int) -> Answer:
-    return Card(cards.received(await play.take_back(context, game_id), context.actor.user_id), None)
+    return cards.taken(await taking.take_back(context, game_id), context.actor.user_id)
+
+
+@routing.on(Press.CARRY_ON)
+async def carry_on(context: Context, character_id: int) -> Answer:
+    return cards.carried_on(await taking.carry_on(context, character_id), context.actor.user_id)
+
+
+@routing.on(Press.TAKE_RENAMED)
+async def ask_for_a_name(context: Context, character_id: int) -> Answer:
+    free = await taking.free_name_for(context, character_id)
+    return name_form(free, Press.TAKE_FORM.id(character_id))
+
+
+@routing.on(Press.TAKE_FORM)
+async def take_as(context: Context, character_id: int, name: str = "") -> Answer:
+    return cards.taken_as(await taking.take_as(context, character_id, name), context.actor.user_id)

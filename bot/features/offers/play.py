@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bot.features.characters.play import free_name, next_name
+from bot.features.characters.play import free_name
 from bot.features.closing.play import close_for_character
 from bot.features.roster import active
 from bot.features.roster.play import Standing, arrive, running_game_of
@@ -10,10 +10,11 @@ from bot.request import character_lookup, rights
 from bot.request.context import writes
 from bot.request.scope import Scope, ServerScope
 from rules import Refusal
-from storage.queries import characters, offers
+from storage.queries import characters, handover, offers
 from storage.queries.message_links import CardKind, CardRef
 from storage.queries.offers import Offer, OfferEnd
 from storage.records import Character, Game
+from storage.upkeep.sweeps import RenameCharacter
 
 
 @dataclass(frozen=True)
@@ -50,17 +51,17 @@ def view_of_offer(scope: ServerScope, offer: Offer) -> OfferView:
 
 
 @writes
-def give(scope: Scope, name: str | None, player_id: int) -> OfferView:
-    """Offer a character. An earlier offer of it lapses."""
+def give(scope: Scope, name: str | None, player_id: int) -> tuple[OfferView, list[str]]:
+    """Offer a character, and name the Conditions that will not go with it. Other offers lapse."""
     character = character_lookup.required(scope, name)
     if scope.server_id == scope.actor.user_id:
         raise Refusal("A character can be given only on a server. Copy it to one first.")
     if player_id == character.user_id:
         raise Refusal(f"{character.name} is yours already. Choose another player.")
     close_for_character(scope, character, rolls_too=False)
-    return view_of_offer(
-        scope, offers.add(scope.tx, Offer(character.id, scope.actor.stamp, player_id))
-    )
+    offer = offers.add(scope.tx, Offer(character.id, scope.actor.stamp, player_id))
+    private = handover.private_conditions(scope.tx, character.id, npc=character.npc)
+    return view_of_offer(scope, offer), list(dict.fromkeys(c.condition.name for c in private))
 
 
 @writes
@@ -72,50 +73,35 @@ def withdraw(scope: Scope, offer_id: int) -> OfferView:
 
 
 @writes
-def accept(scope: Scope, offer_id: int) -> Accepted:
+def accept(scope: Scope, offer_id: int, name: str | None) -> Accepted:
     offer, character = _open_here(scope, offer_id)
     giver_id = rights.check_may_accept(scope, offer, character)
     was_active = active.here(scope, giver_id)
     offer = offers.close(scope.tx, offer, OfferEnd.ACCEPTED)
-    own, joined = _receive(scope, character)
+    own, joined = receive(scope, character, name)
     received = Received([own], joined)
     lost = bool(was_active and was_active.id == character.id and giver_id != offer.player_id)
     return Accepted(view_of_offer(scope, offer), received, lost, active.here(scope, giver_id))
 
 
-@writes
-def take_back(scope: Scope, game_id: int) -> Received:
-    """Give the actor the characters that they played before their game was imported."""
-    game = scope.game_by_id(game_id)
-    held = (
-        characters.held_by(scope.tx, [game_id])
-        if game and game.server_id == scope.server_id
-        else []
-    )
-    theirs = [c for c in held if c.former_user_id == scope.actor.user_id and not c.npc]
-    if not theirs:
-        raise Refusal(
-            "This game holds no character that you played before, or you have taken it already. "
-            "A Storyteller can offer you one, with /character give."
-        )
-    received, joined = [], None
-    for character in theirs:  # on the game's old server, they still have the original
-        name = next_name(scope, replace(character, user_id=scope.actor.user_id))
-        own, game = _receive(scope, characters.rename(scope.tx, character, name))
-        received.append(own)
-        joined = joined or game
-    return Received(received, joined)
-
-
-def _receive(scope: Scope, character: Character) -> tuple[Character, Game | None]:
+def receive(
+    scope: Scope, character: Character, name: str | None = None
+) -> tuple[Character, Game | None]:
     """Returns it as the actor's own, and the game that it has just joined, if any."""
     own = replace(character, user_id=scope.actor.user_id, former_user_id=None, made_as_npc=False)
-    free_name(scope, own, own.name)
+    name = free_name(scope, own, name or own.name)
+    handover.withhold(scope.tx, character.id, npc=character.npc)
     active.lose(scope, character)
     close_for_character(scope, character, rolls_too=True)
     if running_game_of(scope, own) is None:
         own = replace(own, game_id=None)
+    if name != own.name:
+        # It is no one's for this moment, as the name must be free for whoever owns it.
+        characters.save_belonging(scope.tx, replace(own, user_id=None))
+        own = characters.rename(scope.tx, own, name)
     own, joined = characters.save_belonging(scope.tx, own), None
+    if name != character.name:
+        scope.sweep(RenameCharacter(own.id))
     if (arrival := arrive(scope, own)) and arrival.standing is Standing.JOINED:
         own, joined = arrival.character, arrival.game
     active.choose(scope, own)

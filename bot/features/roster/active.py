@@ -29,6 +29,12 @@ def choose(scope: Scope, character: Character | None) -> None:
         player.note_latest(scope.tx, character.id)
 
 
+def has_yet_to_choose(scope: Scope) -> bool:
+    """Whether the actor has no character here, and has not asked for that."""
+    choices = Player(scope.server_id, scope.actor.user_id).choices(scope.tx)
+    return not scope.active and not choices.keys() & {scope.game_id, ELSEWHERE}
+
+
 def keep_in_game(scope: Scope, character: Character, game_id: int) -> None:
     """The active character has joined, so a later choice made elsewhere must not replace it."""
     if scope.active and scope.active.id == character.id:

@@ -9,8 +9,9 @@ from bot.request import character_lookup, rights
 from bot.request.character_lookup import Reach
 from bot.request.context import writes
 from bot.request.scope import Scope
-from rules import Refusal
+from rules import Refusal, limits
 from rules.errors import Command
+from rules.text import key
 from storage.queries import characters, places
 from storage.records import Character, Game
 
@@ -33,6 +34,8 @@ class Arrival:
     game: Game
     """The game here, or for a visitor, its own."""
     left: Game | None = None
+    has_double: bool = False
+    """Whether the game came from a file, and still holds this player's character of that name."""
 
 
 def arrive(scope: Scope, character: Character | None) -> Arrival | None:
@@ -64,14 +67,26 @@ def join_game(scope: Scope, character: Character, game: Game) -> Arrival:
     characters.set_dismissed(scope.tx, character.id, game.id, dismissed=False)
     active.keep_in_game(scope, character, game.id)
 
+    held = characters.held_by(scope.tx, [game.id])
     standing, joined = Standing.JOINED, replace(character, game_id=game.id, made_as_npc=False)
     if character.made_as_npc and rights.keeps_npcs(scope):
+        if sum(each.npc for each in held) >= limits.CHARACTERS:
+            raise Refusal(f"{game.name} has {limits.CHARACTERS} NPCs. Delete one to make room.")
         standing = Standing.BECAME_NPC
         joined = replace(joined, made_as_npc=True, user_id=None, former_user_id=character.user_id)
         active.lose_outside(scope, character, game.id)
     elif character.made_as_npc:
         standing = Standing.JOINED_AS_PLAYERS
-    return Arrival(standing, characters.save_belonging(scope.tx, joined), game, left)
+    has_double = any(
+        was_played_by(each, scope.actor.user_id) and key(each.name) == key(character.name)
+        for each in held
+    )
+    return Arrival(standing, characters.save_belonging(scope.tx, joined), game, left, has_double)
+
+
+def was_played_by(held: Character, user_id: int) -> bool:
+    """For a character that an imported game holds."""
+    return held.former_user_id == user_id and not held.npc
 
 
 @writes

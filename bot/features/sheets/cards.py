@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import compress
 
-from bot.features.characters.cards import character_made, labelled_list
+from bot.features.characters.cards import FILE_LEAVES_OUT, character_made, labelled_list
 from bot.features.characters.play import Made
 from bot.features.sheets.drafts import Review, Saved
 from bot.features.sheets.play import SheetChange, version_of
@@ -107,6 +107,7 @@ def review(found: Review) -> Card:
     lines += [
         *_unknown(found.reading.unknown, traits),
         *_doubts(found.reading),
+        FILE_LEAVES_OUT if draft.purpose is Purpose.IMPORT else None,
         Footnote("Nothing changes until you press Save. This draft lasts a day."),
     ]
     buttons = [

@@ -3,8 +3,9 @@
 from discord.app_commands import Group, Namespace, Range, autocomplete, describe
 
 from bot.features import options, suggestions
+from bot.features.characters.cards import name_form
 from bot.features.characters.commands import character_group
-from bot.features.characters.play import editable_character, profile_of
+from bot.features.characters.play import NameTaken, editable_character, profile_of
 from bot.features.options import Choices, hints, matching, own_characters, suggests
 from bot.features.sheets import cards, drafts, play
 from bot.gateway import routing
@@ -97,7 +98,16 @@ async def edited(context: Context, character_id: int, version: int, traits: str 
 
 @routing.on(Press.SAVE_DRAFT)
 async def save_draft(context: Context, draft_id: int, only_known: int = 0) -> Answer:
-    return cards.draft_saved(await drafts.save(context, draft_id, only_known=bool(only_known)))
+    try:
+        return await save_draft_as(context, draft_id, only_known)
+    except NameTaken as taken:
+        return name_form(taken.free, Press.SAVE_DRAFT_FORM.id(draft_id, only_known))
+
+
+@routing.on(Press.SAVE_DRAFT_FORM)
+async def save_draft_as(context: Context, draft_id: int, only_known: int, name: str = "") -> Answer:
+    saved = await drafts.save(context, draft_id, only_known=bool(only_known), name=name)
+    return cards.draft_saved(saved)
 
 
 @routing.on(Press.EDIT_DRAFT)

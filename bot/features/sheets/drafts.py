@@ -110,8 +110,9 @@ async def edit(context: Context, draft_id: int, text: str, name: str | None) -> 
 
 
 @writes
-def save(scope: Scope, draft_id: int, *, only_known: bool = False) -> Saved:
+def save(scope: Scope, draft_id: int, *, only_known: bool = False, name: str = "") -> Saved:
     draft = _own(scope, draft_id)
+    draft = replace(draft, name=name or draft.name)
     drafts.delete(scope.tx, draft.id)
     if only_known:
         known = {n: rating for n, rating in draft.sheet.traits.items() if n not in draft.unknown}

@@ -28,7 +28,8 @@ class RenameCharacter:
 class DeleteCharacter:
     """Remove a character that has neither owner nor game any more.
 
-    Its rolls stay, closed. Its Willpower entries stay in each game's records, as no one's.
+    Its rolls stay, closed but for their complications. Its Willpower entries stay in each game's
+    records, as no one's.
     """
 
     character_id: int
@@ -40,7 +41,6 @@ class DeleteCharacter:
                 rolls.c.character_id == self.character_id,
                 character_id=None,
                 closed=func.coalesce(func.nullif(rolls.c.closed, Closed.MOVED), Closed.DELETED),
-                open_complications=0,
             ),
             Step(willpower_entries, willpower_entries.c.character_id == self.character_id, _disown),
             Step.setting(events, events.c.character_id == self.character_id, character_id=None),

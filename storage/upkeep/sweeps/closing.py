@@ -48,6 +48,7 @@ class CloseRolls:
         else:
             not_for_good = or_(is_open, rolls.c.closed == Closed.MOVED)
             tx.update(rolls, these, not_for_good, closed=self.why, open_complications=0)
+            tx.update(rolls, these, rolls.c.closed == Closed.DELETED, open_complications=0)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from storage import codec
 from storage.columns import typed_by, user_columns
 from storage.engine.transaction import AnyRow, Clause, Prepared, Tx
 from storage.records import Closed
-from storage.schema import calls, characters, metadata, offers, rolls, willpower_entries
+from storage.schema import calls, characters, conditions, metadata, offers, rolls, willpower_entries
 from storage.upkeep.sweeps.steps import Step
 
 _SET_POOLS = Prepared(rolls.update().where(rolls.c.id == bindparam("roll")))
@@ -25,7 +25,7 @@ class ForgetUser:
     user_id: int
 
     def steps(self) -> list[Step]:
-        return [*self._rolls(), *self._closing(), *self._blanking()]
+        return [*self._rolls(), *self._closing(), self._withheld(), *self._blanking()]
 
     def _rolls(self) -> Iterator[Step]:
         yield Step(rolls, rolls.c.user_id == self.user_id, _forget_roller)
@@ -40,6 +40,13 @@ class ForgetUser:
             closed = case((table.c.closed.is_(None), why), else_=table.c.closed)
             theirs = (table.c.user_id == self.user_id) | (table.c.player_id == self.user_id)
             yield Step.setting(table, theirs, closed=closed, message_id=None)
+
+    def _withheld(self) -> Step:
+        """Their private Conditions on a character that they gave away. No table has seen these."""
+        c = conditions.c
+        return Step.deleting(
+            conditions, (c.user_id == self.user_id) & c.voided & c.roll_id.is_(None)
+        )
 
     def _blanking(self) -> Iterator[Step]:
         """Every other table, as the schema describes it."""
@@ -65,8 +72,7 @@ def _forget_roller(tx: Tx, these: Clause) -> None:
         rolls,
         these,
         **dict.fromkeys(("user_id", "intent", "price", "line", "message_id")),
-        closed=Closed.DELETED,
-        open_complications=0,
+        closed=Closed.DELETED,  # its complications are the Storyteller's, and stay open
     )
 
 

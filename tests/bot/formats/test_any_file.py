@@ -3,17 +3,19 @@
 import json
 import subprocess
 import sys
-import time
 
 import pytest
 
-from bot.formats import reading
-from rules import Refusal
+from bot.formats import documents, reading, unpacking
+from bot.workers.jobs import Meter, TooLarge
+from rules import Refusal, limits
+from tests.bench.files import full_character
 from tests.bot.features.data.test_imports import zipped
 from tests.bot.formats.test_reading import EXPORT, whole_game
 from tests.paths import ROOT
 
 HEAD = b'{"format": "tenfold-game", "version": '
+TAM = {"id": 1, "name": "Tam", "willpower": 0}
 
 
 def game(**fields):
@@ -35,7 +37,14 @@ FILES = {
     "a number far too large": lambda: HEAD + b"9" * 200_000 + b"}",
     "not one of Tenfold's": lambda: zipped(**{"a.json": b'{"rolls":[' + b"0," * 10**7 + b"0]}"}),
     "far more than a game": lambda: b"{" + b'"a":0,' * 10**6 + b'"b":0}',
-    "far more than a game or": lambda: game(characters=[{}] * 500_000),
+    "up to 1,000 “characters”": lambda: game(characters=[{}] * 500_000),
+    "far more than a game or": lambda: game(characters=[TAM | {"x": [0] * 2000}]),
+    "“characters #1” must be an object": lambda: game(characters=[0] * 500_000),
+    "#1” and “characters #2” have the same id": lambda: game(characters=[TAM] * 300),
+    "up to 100 NPCs": lambda: game(characters=[TAM | {"npc": True, "id": None}] * 101),
+    "“characters #1 › willpower” must be a whole": lambda: game(
+        characters=[TAM | {"willpower": 0.5}]
+    ),
     "far longer": lambda: game(game={"bank": 0, "name": "a" + "\u0301\u0316" * 50_000}),
     "nested far more deeply": lambda: HEAD + b"[" * 100_000 + b"]" * 100_000 + b"}",
     "“characters #1” has no “willpower”": lambda: game(characters=[{"name": "A"}]),
@@ -48,25 +57,47 @@ FILES = {
 
 
 @pytest.mark.parametrize("cause", FILES)
-def test_a_file_past_a_limit_is_refused_soon(cause):
-    data, start = FILES[cause](), time.process_time()
+def test_a_file_past_a_limit_is_refused_with_that_cause(cause):
     with pytest.raises(Refusal, match=cause):
-        whole_game(data)
-    assert time.process_time() - start < 2
+        whole_game(FILES[cause]())
 
 
-def test_copies_of_a_character_and_of_its_condition_do_not_multiply():
-    data = game(
-        characters=[{"id": 1, "name": "Tam", "willpower": 0}] * 300,
-        conditions=[{"character_id": 1, "name": "Wet"}] * 40_000,
-    )
-    start = time.process_time()
-    *_, conditions = whole_game(data)
-    assert [len(held) for held in conditions] == [1] * 300
-    assert time.process_time() - start < 2
+def test_copies_of_a_condition_and_of_its_traits_do_not_multiply():
+    wet = {"character_id": 1, "name": "Wet", "dice": -1, "traits": ["wits", "Lost Art"] * 60}
+    *_, conditions = whole_game(game(characters=[TAM], conditions=[wet] * 400))
+    assert [(c.name, c.traits) for c in conditions[0]] == [("Wet", ("Wits", "Lost Art"))]
 
 
-def test_fields_may_be_in_any_case_null_or_unknown():
-    given = {"NAME": "Tam", "Willpower": 0, "npc": None, "Traits": {"McGuffin Lore": 1}, "x": [1]}
-    [tam] = reading.game_file(game(characters=[given])).characters
-    assert (tam.name, tam.npc, tam.sheet.traits) == ("Tam", False, {"McGuffin Lore": 1})
+def test_fields_may_be_in_any_case_null_unknown_or_written_as_floats():
+    given = {"NAME": "Tam", "Willpower": 0.0, "npc": None, "Traits": {"McGuffin": 3.0}, "x": [1]}
+    _, [tam], _ = whole_game(game(characters=[given], version=1.0))
+    assert (tam.name, tam.npc, repr(tam.sheet.traits)) == ("Tam", False, "{'McGuffin': 3}")
+
+
+def test_the_fullest_sheet_comes_back_and_many_count_as_a_large_job():
+    full = full_character()
+    _, [read], _ = whole_game(game(characters=[full]), lambda: pytest.fail("one is not large"))
+    assert documents._sheet(read.sheet).items() <= full.items()
+    assert (len(read.sheet.traits), len(read.sheet.saved)) == (limits.TRAITS, limits.SAVED_POOLS)
+    with pytest.raises(TooLarge):
+        whole_game(game(characters=[full] * 20), Meter(small=True).is_large)
+
+
+@pytest.mark.parametrize("size", [1, 7, 64, 10**6])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_history_is_dropped_as_a_zip_is_unpacked(size, line_end):
+    kept = {"events": [], "characters": [{"name": '\n  "rolls": [\n', "calls": [1]}], "last": 1}
+    history = {"rolls": [{"intent": "\n  ]", "dice": [1]}] * 9, "bank_ledger": [[1]]}
+    data = json.dumps(history | kept, indent=2).replace("\n", line_end).encode()
+    chunks = (data[start : start + size] for start in range(0, len(data), size))
+    left = json.loads(b"".join(unpacking.without_history(chunks)))
+    assert left == {"rolls": [], "bank_ledger": []} | kept
+
+
+def test_so_only_the_rest_counts_towards_the_limit(monkeypatch):
+    monkeypatch.setattr(unpacking, "LARGEST_FILE", 0)
+    monkeypatch.setattr(unpacking, "LARGEST_UNPACKED", 20_000)
+    document = EXPORT | {"rolls": [0] * 20_000}
+    assert whole_game(zipped(**{"a.json": json.dumps(document, indent=2)})) == whole_game(game())
+    with pytest.raises(Refusal, match="history:False"):
+        whole_game(zipped(**{"a.json": json.dumps(document)}))

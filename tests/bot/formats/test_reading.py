@@ -6,8 +6,9 @@ import msgspec
 from hypothesis import find, given, settings
 from hypothesis import strategies as st
 
-from bot.formats import models, reading
+from bot.formats import game_reading, models, reading
 from bot.formats.documents import _sheet
+from bot.formats.files import File
 from bot.formats.sheets import sheet_from
 from rules import Pool, Refusal, Sheet, Term, limits
 from tests.bot.features.data.test_imports import zipped
@@ -64,9 +65,12 @@ def read(reader, data):
         return None
 
 
-def whole_game(data):
-    file = reading.game_file(data)
-    return file.name, file.rules, file.bank, file.characters, reading.conditions_in(file)
+def whole_game(data, is_large=lambda: None):
+    upload = File("upload")
+    upload.append(data)
+    with upload.content:
+        file = game_reading.game_file(upload, is_large)
+    return file.contents, list(file.characters), file.conditions
 
 
 WHOLE = json.dumps(EXPORT).encode()
@@ -77,12 +81,12 @@ games = forged(EXPORT) | damaged(WHOLE) | damaged(zipped(**{"a.json": WHOLE}))
 @given(games)
 def test_a_game(data):
     if game := read(whole_game, data):
-        name, _, _, characters, conditions = game
-        assert 0 < len(name) <= limits.NAME
-        for character, held in zip(characters, conditions, strict=True):
+        contents, characters, conditions = game
+        assert 0 < len(contents.name) <= limits.NAME
+        for character in characters:
             assert 0 <= character.willpower.current <= character.sheet.max_willpower
             assert all(0 <= rating <= 5 for rating in character.sheet.traits.values())
-            assert all(abs(each.dice or 0) <= 5 for each in held)
+        assert all(abs(each.dice or 0) <= 5 for held in conditions.values() for each in held)
 
 
 @settings(max_examples=300)

@@ -83,7 +83,7 @@ async def test_a_chart_loads_neither_discord_nor_the_database_nor_the_token(lane
     monkeypatch.setenv("DISCORD_TOKEN", "secret")
     chart = Chart("alt", [Bars("Title", ["a"], [("", [50.0])])])
     modules, settings = await lane.run(1, partial(jobs.loaded, partial(charts._draw, chart)))
-    assert modules & {"matplotlib", "discord"} == {"matplotlib"}
+    assert modules & {"matplotlib", "discord", "sqlalchemy"} == {"matplotlib"}
     assert "DISCORD_TOKEN" not in settings
 
 

@@ -8,6 +8,7 @@ import pytest
 from bot.features.data import imports, staging
 from bot.features.games.coverage import Where
 from bot.features.games.play import start
+from bot.features.privacy import play as privacy
 from bot.request.services import Services
 from bot.service.scheduled import tidy_up
 from rules import Refusal
@@ -15,18 +16,20 @@ from storage import schema
 from storage.errors import StorageError
 from storage.queries import games, staged_games
 from storage.upkeep.check import find_faults
-from tests.contexts import CO, SAM, context
+from tests.contexts import ANN, CO, SAM, context
 from tests.databases import contents
 
 CHARACTERS = 2 * staging.AT_ONCE + 1
-WRITES = 8  # the game, three steps of characters, three of Conditions, and the start
+WRITES = 7  # the game, five batches of its characters and their Conditions, and the start
 SHEET = {"willpower": 1, "traits": {"Composure": 1, "Resolve": 1}}
 FILE = json.dumps(
     {
         "format": "tenfold-game",
         "version": 1,
         "game": {"name": "Moved", "bank": 3},
-        "characters": [{"id": n, "name": f"C{n}", **SHEET} for n in range(CHARACTERS)],
+        "characters": [
+            {"id": n, "name": f"C{n}", "user_id": str(ANN), **SHEET} for n in range(CHARACTERS)
+        ],
         "conditions": [{"character_id": n, "name": "Wet"} for n in range(CHARACTERS)],
     }
 ).encode()
@@ -46,6 +49,7 @@ async def import_game(database, before_write, step):
     upload = imports.Upload("a.json", len(FILE), lambda: asyncio.sleep(0, FILE))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(database, "write", counted)
+        patch.setattr(database, "step", counted)
         return await imports.import_game(context(Services(database), SAM), upload, Where.HERE)
 
 
@@ -107,3 +111,27 @@ async def test_what_a_crash_leaves_is_unseen_and_goes_when_it_is_an_hour_old(dat
     await database.write(None, lambda tx: tx.set(schema.games, game["id"], started_at=1))
     await tidy_up(database)
     assert await contents(database) == before
+
+
+@pytest.mark.parametrize("user_id", [SAM, ANN])
+async def test_it_is_in_no_ones_own_data_until_it_is_whole(database, user_id):
+    seen = []
+
+    async def look():
+        [file] = await privacy.export(context(Services(database), user_id))
+        lists = json.loads(b"".join(file.chunks())).values()
+        seen.append(any(each for each in lists if isinstance(each, list)))
+
+    await import_game(database, WRITES, look)
+    await look()
+    assert seen == [False, True]
+
+
+async def test_a_player_who_is_forgotten_half_way_costs_only_their_characters(database):
+    await import_game(database, 5, lambda: privacy.forget(context(Services(database), ANN), ANN))
+    rows = await contents(database)
+    assert (await games_here(database), rows["characters"], rows["conditions"]) == (
+        ["Moved"],
+        [],
+        [],
+    )

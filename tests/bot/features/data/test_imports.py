@@ -79,7 +79,8 @@ async def test_a_file_grants_no_rights_and_puts_nothing_on_anyones_account(campa
     assert "Storyteller: @Max\n" in (await ann.type("game show")).text
     assert (await ann.type("character list")).text == characters
     assert "holds no character" in await campaign.refused(sam.press(imported, "Take my character"))
-    assert "now plays Vera 2" in (await ann.press(imported, "Take my character")).public
+    form = await ann.press(await ann.press(imported, "Take my character"), "Take under a new name")
+    assert "now plays Vera 2" in (await ann.submit(form)).public
     assert await ann.active() == "Vera 2"
 
     await sam.press(await max_.type("character give", player=sam, character="Ilse"), "Accept")
@@ -153,7 +154,6 @@ FORGED = {
     "nested far more deeply": lambda _: b'{"rolls":' + b"[" * 100_000,
     "far longer": changed(["game", "name"], "x" * 2**20),
     "far more than": lambda _: b'{"format":[' + b"0," * 500_000 + b"0]}",
-    "over 50 MB": lambda _: zipped(**{"game.json": b" " * (50 * 2**20 + 1)}),
     "damaged": lambda document: zipped(**{"game.json": json.dumps(document)})[:-30],
 }
 
@@ -217,12 +217,12 @@ async def test_the_wrong_kind_of_file_is_named(campaign):
 async def test_an_ended_games_export_keeps_names_and_is_offered_with_its_date(campaign):
     sam = campaign.sam
     question = await sam.type("game end")
-    assert "no longer the players' sheets" in question.private
+    assert "as they stand now" in question.private
     await sam.press(question, "End the game")
     assert "The Ford (ended 2026-01-01)" in await campaign.refused(sam.type("game export"))
     [label] = await sam.suggestions("game export", "game")
     document = json.loads(await exported(sam, game=label))
-    assert [character["name"] for character in document["characters"]] == ["Wolf"]
+    assert [character["name"] for character in document["characters"]] == ["Ilse", "Vera", "Wolf"]
     assert {entry["character"] for entry in document["willpower_ledger"]} == {
         "Ilse",
         "Vera",
@@ -236,6 +236,6 @@ async def test_what_was_spent_under_a_lowered_maximum_stays_spent_in_the_new_gam
     data, side = await exported(game.sam), game.add_channel("side")
     imported = await game.sam.at(side).type("game import", file=("game.json", data))
     ann = game.ann.at(side)
-    await ann.press(imported, "Take my character")
+    await ann.press(await ann.press(imported, "Take my character"), "Carry on with Vera")
     await ann.type("character set", traits="Composure 3, Resolve 3")
     assert await ann.willpower() == "1/6"

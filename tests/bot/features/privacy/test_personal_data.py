@@ -15,7 +15,7 @@ from tests.databases import contents
 # `user_id` or `typed`.
 IMPERSONAL = {
     *"id server_id game_id place_id channel_id parent_id category_id message_id".split(),
-    *"at started_at ended_at chosen bank batch_id against_id after_roll".split(),
+    *"at started_at ended_at chosen bank copy_of batch_id against_id after_roll".split(),
     *"series number pushed_from nudged_at".split(),
     *"last_roll_id last_entry_id last_event_id removed_with".split(),
     *"system risk consequence closed cause kind dice rules".split(),

@@ -117,12 +117,10 @@ async def test_an_offer_can_end_first(either_order, how):
     assert "no longer open" in await world.refused(world.bo.press_late(offer, "Accept"))
 
 
-async def test_an_offer_waits_while_its_name_is_taken(game):
+async def test_an_offer_asks_for_a_name_only_while_its_name_is_taken(game):
     await game.bo.type("character rename", name="vera")
     offer = await game.ann.type("character give", player=game.bo)
-    assert "already have a character called Vera" in await game.refused(
-        game.bo.press(offer, "Accept")
-    )
+    assert (await game.bo.press(offer, "Accept")).fields == {"name": "Vera 2"}
     await game.bo.type("character rename", name="Ilse")
     assert "now plays Vera" in (await game.bo.press(offer, "Accept")).public
 
