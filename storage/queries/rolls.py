@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import bindparam, func, select
 
-from rules import Action, CoreRoll, HouseRules, Stakes, System
+from rules import Action, CoreRoll, Stakes, System
 from rules.dice import Faces
 from rules.house.settings import load_rules
 from storage import codec
@@ -29,16 +29,14 @@ _ANSWERS = Prepared(
 _PUSHES = select(pushes).order_by(pushes.c.roll_id, pushes.c.number)
 _PUSHES_OF_ONE = Prepared(_PUSHES.where(pushes.c.roll_id == bindparam("id")))
 _PUSHES_OF_MANY = _PUSHES.where(pushes.c.roll_id.in_(bindparam("ids", expanding=True)))
-_RULE_SET = Prepared(select(rule_sets.c.id).where(rule_sets.c.rules == bindparam("rules")))
 _IN_SERIES = rolls.c.series == bindparam("in_series")
 _BY_NUMBER = Prepared(_ROLLS.where(_IN_SERIES, rolls.c.number == bindparam("number")))
 _NEXT_NUMBER = select(func.coalesce(func.max(rolls.c.number), 0) + 1).where(
     _IN_SERIES, rolls.c.number > 0
 )
-# The insert counts for itself, which saves each roll a statement.
-_INSERT = rolls.insert().returning(rolls.c.id, rolls.c.number)
-_ADD_PUBLIC = Prepared(_INSERT.values(number=_NEXT_NUMBER.scalar_subquery()))
-_ADD_SECRET = Prepared(_INSERT)
+_RULE_SET = select(rule_sets.c.id).where(rule_sets.c.rules == bindparam("rules"))
+# Every roll needs both, so they share a statement.
+_FOR_A_NEW_ROLL = Prepared(select(_NEXT_NUMBER.label("number"), _RULE_SET.label("rule_set_id")))
 _LINES = Prepared(
     select(rolls.c.system, rolls.c.line)
     .where(rolls.c.user_id == bindparam("user_id"), rolls.c.server_id == bindparam("server_id"))
@@ -64,10 +62,11 @@ def add(tx: Tx, roll: R) -> R:
         "called_pool": roll.called_pool and codec.dump_pool(roll.called_pool),
     }
     series = _series(roll.server_id, roll.game_id)
-    numbering = {"number": _secret_number(tx, series)} if roll.secret else {"in_series": series}
-    [row] = tx.rows(
-        _ADD_SECRET if roll.secret else _ADD_PUBLIC,
-        **numbering,
+    [known] = tx.rows(_FOR_A_NEW_ROLL, in_series=series, rules=roll.rules.snapshot)
+    number = _secret_number(tx, series) if roll.secret else known.number
+    roll_id = tx.insert(
+        rolls,
+        number=number,
         series=series,
         **codec.stamp_columns(roll.stamp),
         **{name: value for name, value in optional.items() if value is not None},
@@ -77,14 +76,14 @@ def add(tx: Tx, roll: R) -> R:
         pool_size=roll.pool.size,
         dice=codec.dump_faces(result.dice if isinstance(result, CoreRoll) else result.faces),
         talents=codec.dump_talents(roll.talents),
-        rule_set_id=_rule_set_id(tx, roll.rules),
+        rule_set_id=known.rule_set_id or tx.insert(rule_sets, rules=roll.rules.snapshot),
         secret=roll.secret,
         npc=roll.npc,
         declared=roll.declared,
         stand_in=roll.stand_in,
         unshown=False,
     )
-    return replace(roll, id=row.id, number=row.number)
+    return replace(roll, id=roll_id, number=number)
 
 
 def _series(server_id: int, game_id: int | None) -> int:
@@ -130,11 +129,6 @@ def _changeable(roll: Roll) -> dict[str, Any]:
         "price_taken": roll.price_taken,
         **vars(roll.balances),
     }
-
-
-def _rule_set_id(tx: Tx, rules: HouseRules) -> int:
-    known: int | None = tx.value(_RULE_SET, rules=rules.snapshot)
-    return known or tx.insert(rule_sets, rules=rules.snapshot)
 
 
 def add_push(tx: Tx, roll_id: int, number: int, dice: Faces) -> None:

@@ -5,7 +5,7 @@ Every request begins with these, so they come from one statement.
 
 from dataclasses import dataclass
 
-from sqlalchemy import and_, bindparam, func, literal_column, select
+from sqlalchemy import and_, bindparam, exists, func, literal_column, select
 
 from storage import schema
 from storage.engine.transaction import Prepared, Tx
@@ -13,7 +13,7 @@ from storage.queries import characters, games, places
 from storage.queries.active_characters import ELSEWHERE
 from storage.queries.places import Channel
 from storage.records import Character, Game
-from storage.schema import active_characters, channels, storytellers
+from storage.schema import active_characters, calls, channels, storytellers
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Situation:
     active: Character | None
     channel_is_known: bool
     """Whether storage knows where this channel lies now."""
+    has_open_calls: bool
 
 
 _game_id = schema.games.c.id
@@ -39,9 +40,15 @@ _active_id = (
     .limit(1)
     .correlate(schema.games)
 )
+_has_open_calls = exists().where(
+    calls.c.game_id == _game_id,
+    calls.c.channel_id == bindparam("channel_id"),
+    calls.c.closed.is_(None),
+)
 _SITUATION = Prepared(
     select(
         storytellers.c.user_id.label("storyteller"),
+        _has_open_calls.label("has_open_calls"),
         *channels.c["id", "parent_id", "category_id"],
         *games.COLUMNS,
         *characters.COLUMNS,
@@ -72,4 +79,5 @@ def find(tx: Tx, server_id: int, user_id: int, channel: Channel | None) -> Situa
         row.storyteller is not None,
         characters.load(row) if row.character_id else None,
         channel is None or stored == (channel.id, channel.parent_id, channel.category_id),
+        row.has_open_calls,
     )

@@ -11,7 +11,7 @@ from storage.queries.roll_search import Search
 from storage.records import Character, Closed, Roll
 from storage.upkeep.sweeps import CloseRolls
 
-CARDS_REDRAWN = 10
+CARDS_REDRAWN = 30
 """Of each kind. An older card keeps its buttons until one of them is pressed."""
 _ROLLS_LOOKED_AT = 100
 

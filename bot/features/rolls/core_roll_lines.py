@@ -56,9 +56,10 @@ def below_the_dice(view: RollView, result: CoreRoll) -> Iterator[Line]:
     if roll.complications:
         yield f"**{counted(roll.complications, 'complication')}**"
     yield _push(roll, result)
-    if result.pushes or is_in_trouble(view):
+    in_trouble = is_in_trouble(view)
+    if result.pushes or in_trouble:
         yield from willpower(roll, shown=bool(result.pushes) or urges_push(view))
-    yield _hope(view)
+    yield _hope(view, in_trouble=in_trouble)
     if result.margin < 0 and not (roll.npc or roll.price or roll.against_id or view.exchanges):
         yield Footnote("Storyteller's call: it works at a real cost, or fails with consequences.")
     if result.pushes and view.shows_sheet and roll.balances.willpower is None:
@@ -126,7 +127,9 @@ def willpower(roll: SeenRoll, *, shown: bool) -> Iterator[Line]:
 
 
 def is_in_trouble(view: RollView) -> bool:
-    return tone_of(view) is Tone.BAD or bool(lost(view))
+    if view.exchanges or view.roll.soak:
+        return bool(lost(view))
+    return view.roll.outcome == Outcome.FAILURE
 
 
 def urges_push(view: RollView) -> bool:
@@ -152,11 +155,11 @@ def _aim(view: RollView) -> tuple[str, Fraction] | None:
     return "succeed" if better is Outcome.BARE else f"make it {better.name.lower()}", chance
 
 
-def _hope(view: RollView) -> Line:
+def _hope(view: RollView, *, in_trouble: bool) -> Line:
     if not view.can_push:
         return None
     if (aim := _aim(view)) is None:
-        return Footnote("One push cannot turn this.") if is_in_trouble(view) else None
+        return Footnote("One push cannot turn this.") if in_trouble else None
     figure = percent(aim[1], 1)
     hope = f"A push has {'an' if figure.startswith('8') else 'a'} {figure}% chance to {aim[0]}."
-    return hope if is_in_trouble(view) else Footnote(hope)
+    return hope if in_trouble else Footnote(hope)

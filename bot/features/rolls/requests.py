@@ -141,7 +141,11 @@ def plan_for(scope: Scope, request: Request) -> Plan:
         request.secret or bool(opposed and opposed.roll.secret),
         tidy(request.pool),
     )
-    called = _call_answered_by(scope, plan) if request.times == 1 else None
+    called = (
+        _call_answered_by(scope, plan)
+        if scope.situation.has_open_calls and request.times == 1
+        else None
+    )
     return as_answer(scope, plan, called) if called else plan
 
 

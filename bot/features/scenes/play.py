@@ -44,7 +44,7 @@ def undo(scope: Scope, scene_id: int) -> Scene | None:
     scope.sweep(ReopenRolls(scene.game_id, channel_id, scene.start.roll, scene.end.roll))
     public = Search(game_id=scene.game_id, channel_ids=[channel_id], after=scene.start.roll)
     cards = dict.fromkeys(roll.card_id for roll in rolls.latest(tx, public, 100))
-    # More than a scene's end redraws, since a card that has lost its buttons cannot be pressed.
+    # More than the end redrew, since a late press may have taken another card's buttons off.
     scope.mark(CardKind.ROLL, *cards)
     scope.mark(CardKind.CALL, *calls.reopen(tx, scene)[: 2 * CARDS_REDRAWN])
     events.add(tx, Event(scene.game_id, scope.actor.stamp, EventKind.SCENE_RESUMED))
