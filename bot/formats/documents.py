@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from msgspec import Raw
 from msgspec.json import encode
 
+from bot.formats.models import VERSION
 from rules import CoreRoll, Pool, Sheet, Stakes, Talent
 from rules.house.settings import SETTINGS, load_rules
 from storage import codec
@@ -21,8 +22,6 @@ from storage.queries.offers import Offer
 from storage.queries.rulings import Ruling
 from storage.queries.tracks import Track, TrackEntry
 from storage.records import Call, Character, Game, Helper, Place, Roll, Stamp
-
-VERSION = 1
 
 Document: TypeAlias = dict[str, Any]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from bot.formats import models
 from bot.formats.files import File
 from bot.formats.json_input import JsonObject, NotJson
-from bot.formats.reading import check_format
+from bot.formats.reading import check_format, json_in
 from bot.formats.sheets import sheet_from, trait_name, traits_by_key, traits_from
 from bot.formats.text import NotText, decode, is_utf8
 from bot.formats.unpacking import unpacked
@@ -17,8 +17,6 @@ from rules import DEFAULT_RULES, Condition, HouseRules, Refusal, Sheet, limits
 from rules.character.conditions import checked_condition
 from rules.character.traits import HIGHEST_RATING
 from rules.character.willpower import Willpower
-from rules.sheet_reader.json_sheet import refuse_damaged_export
-from rules.sheet_reader.markup import unfenced
 from rules.text import checked_name, key, tidy
 from storage.queries.characters import RESERVED_NAMES
 from storage.queries.tracks import Track
@@ -127,11 +125,9 @@ def _json_object(data: bytearray) -> JsonObject:
     if is_utf8(data):
         with suppress(NotJson):  # as Tenfold wrote it, which needs no copy
             return JsonObject(data)
-    text = ""
-    with suppress(NotJson, NotText):
-        if len(data) <= LARGEST_FILE:
-            return JsonObject(text := unfenced(decode(bytes(data))))
-    refuse_damaged_export(text)
+    with suppress(NotText):
+        if len(data) <= LARGEST_FILE and (found := json_in(decode(bytes(data)))):
+            return found
     raise Refusal(
         "That file is not whole, valid JSON. Attach the .json or .zip file that /game export "
         "gave you. Its .csv file holds only the rolls."

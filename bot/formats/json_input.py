@@ -39,6 +39,10 @@ _KINDS = {
 class NotJson(Exception):
     """The text is not JSON at all, or is cut short."""
 
+    def __init__(self, byte: int | None) -> None:
+        self.byte = byte
+        """Where it goes wrong, if that is before its end."""
+
 
 class _Name(str):
     """A field's name. Having a type of its own takes it through the decoder's hook."""
@@ -60,8 +64,9 @@ class JsonObject:
             self._fields = msgspec.json.decode(text, type=dict[_Name, msgspec.Raw], dec_hook=name)
         except msgspec.ValidationError:
             pass  # a list or a number, which has no fields
-        except ValueError:
-            raise NotJson from None
+        except ValueError as error:
+            place = re.search(r"\(byte (\d+)\)", str(error))
+            raise NotJson(int(place[1]) if place else None) from None
         except RecursionError:
             raise Refusal(_TOO_DEEP) from None
 

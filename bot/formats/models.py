@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 from bot.formats.json_input import Text
 from rules import limits
 
+VERSION = 1
+
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**12)]
 
 

@@ -1,19 +1,22 @@
 """Reading a character's export or a sheet as text, and telling Tenfold's files apart."""
 
-from contextlib import suppress
+import re
 from dataclasses import dataclass
 
 from bot.formats import models
-from bot.formats.documents import VERSION
+from bot.formats.files import File
 from bot.formats.json_input import JsonObject, NotJson
+from bot.formats.models import VERSION
 from bot.formats.sheets import sheet_from
 from bot.formats.text import NotText, decode
 from rules import Refusal, Sheet
 from rules.sheet_reader import Reading, read_sheet
+from rules.sheet_reader.json_sheet import refuse_damaged_export
 from rules.sheet_reader.markup import unfenced
 from rules.sheet_reader.strict import format_traits
 from rules.text import checked_name
 
+_OWN_FORMAT = re.compile(r'"format"\s{0,9}:\s{0,9}"tenfold-', re.IGNORECASE)
 _FORMATS = {
     "tenfold-game": "a whole game, which /game import reads",
     "tenfold-character": "one character, which /character import reads",
@@ -38,10 +41,30 @@ def character_file(data: bytes) -> CharacterFile:
             f"This file is {kind}, which Tenfold cannot read. "
             "Save the sheet as plain text or CSV, or copy its text and paste it."
         ) from None
-    with suppress(NotJson):
-        if _format(export := JsonObject(unfenced(text))).startswith("tenfold-"):
-            return _exported_character(export)
+    export = json_in(text)
+    if export and _format(export).startswith("tenfold-"):
+        return _exported_character(export)
     return CharacterFile(read_sheet(text), Sheet())
+
+
+def character_upload(file: File, _meter: object) -> CharacterFile:
+    """As a job. It is here so that its worker need not load the database's modules."""
+    return character_file(b"".join(file.chunks()))
+
+
+def json_in(text: str) -> JsonObject | None:
+    """None if it is not JSON. A damaged export is refused, or a part of it would pass for all."""
+    try:
+        return JsonObject(text := unfenced(text))
+    except NotJson as fault:
+        refuse_damaged_export(text)
+        # That lets NaN and the like pass, and does not look at the largest games.
+        if not _OWN_FORMAT.search(text):
+            return None
+        line = text.encode(errors="replace").count(b"\n", 0, fault.byte) + 1
+        raise Refusal(
+            f"That export is damaged JSON, at line {line:,}. Mend it there, or export it again."
+        ) from None
 
 
 def _exported_character(export: JsonObject) -> CharacterFile:

@@ -48,7 +48,7 @@ def sheet_from(character: models.Character) -> Sheet:
 
 
 def _talent(given: models.Talent) -> Talent:
-    tier, prefers = given.tier.upper(), given.prefers.lower() or Preference.SIZE
+    tier, prefers = key(given.tier).upper(), key(given.prefers) or Preference.SIZE
     if tier not in Row.__members__ or prefers not in list(Preference):
         raise Refusal("A Talent's tier is pair, triple or four, and it prefers size or quality.")
     texts = {name: getattr(given, name) for name in TEXTS}

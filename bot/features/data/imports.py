@@ -21,7 +21,6 @@ from bot.features.sheets.drafts import Review, Saved
 from bot.formats import game_reading, reading
 from bot.formats.files import File
 from bot.formats.game_reading import Contents
-from bot.formats.reading import CharacterFile
 from bot.formats.unpacking import SMALLER_EXPORT
 from bot.formats.writing import LARGEST_FILE
 from bot.request.context import Context, writes
@@ -71,7 +70,7 @@ class Imported:
 async def import_character(context: Context, upload: Upload, name: str | None) -> Saved | Review:
     """It is always reviewed, since no one can see what a file will be read as."""
     upload.check_size()
-    found = await upload.read(context, _character)
+    found = await upload.read(context, reading.character_upload)
     if not found.reading.traits and found.reading.sure and not found.reading.name:
         raise Refusal("That file is empty.")
     from_file_name = tidy(PurePath(upload.name).stem.replace("_", " "))
@@ -79,10 +78,6 @@ async def import_character(context: Context, upload: Upload, name: str | None) -
     draft = drafts.new_draft(context, Purpose.IMPORT)
     draft = replace(draft, name=name, npc=found.npc, sheet=found.sheet)
     return await drafts.save_or_review(context, draft, found.reading, always_review=True)
-
-
-def _character(file: File, _meter: Meter) -> CharacterFile:
-    return reading.character_file(b"".join(file.chunks()))
 
 
 async def import_game(context: Context, upload: Upload, where: Where) -> Imported:

@@ -11,7 +11,7 @@ from bot.workers.jobs import Meter, TooLarge
 from rules import Refusal, limits
 from tests.bench.files import full_character
 from tests.bot.features.data.test_imports import zipped
-from tests.bot.formats.test_reading import EXPORT, whole_game
+from tests.bot.formats.test_reading import CHARACTER, EXPORT, whole_game
 from tests.paths import ROOT
 
 HEAD = b'{"format": "tenfold-game", "version": '
@@ -31,6 +31,14 @@ def test_damaged_files_do_not_end_the_process():
 
 def test_a_sheet_that_is_one_huge_number_has_no_traits():
     assert reading.character_file(b"9" * 4301).reading.traits == {}
+
+
+@pytest.mark.parametrize("value", [b"NaN", b"Infinity", b'"a\tb"'])
+@pytest.mark.parametrize("reader", [reading.character_file, whole_game])
+def test_an_export_that_only_python_would_take_for_json_is_refused_with_the_place(reader, value):
+    data = json.dumps(CHARACTER | {"version": "?"}, indent=2).encode().replace(b'"?"', value)
+    with pytest.raises(Refusal, match="damaged JSON, at line 3"):
+        reader(data)
 
 
 FILES = {
