@@ -61,10 +61,12 @@ class Context:
         self.observer.committed(scope, marks)
         return result
 
-    async def job(self, job: Job[T]) -> T:
+    async def job(self, job: Job[T], *, large: bool = False) -> T:
         """Have a worker read or write a file. If that takes long, the user sees how far it is."""
         self.observer.working()
-        return await self.services.workers.run(self.actor.server_id, job, self.observer.working)
+        workers = self.services.workers
+        run = workers.large.run if large else workers.run
+        return await run(self.actor.server_id, job, self.observer.working)
 
     async def figures(self, work: Callable[[], T]) -> T:
         """Have a worker do the sums for a chart. In a thread, they would slow every roll."""

@@ -8,7 +8,7 @@ from rules import DEFAULT_RULES, HouseRules
 from rules.house.settings import load_rules
 from storage.engine.transaction import AnyRow, Prepared, Tx
 from storage.records import Game
-from storage.schema import characters, games, places, storytellers
+from storage.schema import characters, games, places, rolls, storytellers
 
 # Labelled, so that one row can hold a game beside other things.
 COLUMNS = [column.label(f"game_{column.name}") for column in games.columns]
@@ -69,6 +69,11 @@ def end(tx: Tx, game_id: int, at: int) -> None:
     tx.delete(places, places.c.game_id == game_id)
     owned = characters.c.game_id == game_id, characters.c.user_id.is_not(None)
     tx.update(characters, *owned, game_id=None)
+
+
+def has_more_rolls(tx: Tx, game_id: int, than: int) -> bool:
+    """Its cost does not grow with the game."""
+    return bool(tx.rows(select(rolls.c.id).where(rolls.c.game_id == game_id).offset(than).limit(1)))
 
 
 def storytellers_of(tx: Tx, game_id: int) -> list[int]:

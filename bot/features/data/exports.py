@@ -19,7 +19,7 @@ from bot.request.scope import Scope
 from bot.workers.jobs import Meter
 from rules.text import key
 from storage.engine.transaction import Clause
-from storage.queries import characters
+from storage.queries import characters, games
 from storage.records import Character, Game
 from storage.upkeep.personal_data import about
 
@@ -31,6 +31,8 @@ SMALL_EXPORT = 5000
 class Exported:
     game: Game
     has_players: bool
+    is_long: bool
+    """Its job would find that out too, but only after a small jobs' worker had started."""
 
 
 async def export_game(
@@ -38,15 +40,15 @@ async def export_game(
 ) -> tuple[Exported, list[File]]:
     """Without its history, it is just what an import needs."""
     exported = await _to_export(context, name)
-    return exported, await context.job(
-        partial(_game_files, context.reader, exported.game.id, history)
-    )
+    job = partial(_game_files, context.reader, exported.game.id, history)
+    return exported, await context.job(job, large=history and exported.is_long)
 
 
 @reads
 def _to_export(scope: Scope, name: str | None) -> Exported:
     game = _own(scope, chosen_game(scope, name, ended_too=True))
-    return Exported(game, characters.has_players(scope.tx, game.id))
+    is_long = games.has_more_rolls(scope.tx, game.id, SMALL_EXPORT)
+    return Exported(game, characters.has_players(scope.tx, game.id), is_long)
 
 
 def _own(scope: Scope, game: Game | None) -> Game:

@@ -47,7 +47,7 @@ async def test_a_game_plays_on_in_another_database(game, campaign, tmp_path, his
         lists = [
             await world.ann.type(command) for command in ("talent list", "saved list", "game rules")
         ]
-        return [seen.text for seen in (*sheets, *lists)], await world.sam.bank()
+        return [seen.markdown for seen in (*sheets, *lists)], await world.sam.bank()
 
     data, before = await exported(game.sam, history=history), await state(game)
     document = json.loads(data)

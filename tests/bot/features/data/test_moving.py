@@ -218,3 +218,22 @@ async def test_a_character_that_a_game_holds_follows_its_players_privacy(game, m
     left = str(await contents(game.database))
     assert [word for word in ("Vera", "Keen", "Rest", str(game.ann.id)) if word in left] == []
     assert "Ilse" in left
+
+
+async def test_several_characters_are_taken_in_one_press_or_asked_about_in_turn(game):
+    for name in ("Oda", "Tam"):
+        await game.ann.type("character create", name=name)
+    data = await exported(game.sam)
+    await end(game)
+    await game.ann.type("character rename", character="Oda", name="Other")
+    await game.sam.type("game import", file=("g.json", data))
+    shown = await game.ann.type("game show")
+    assert len(shown.messages[0].components[-1]["components"][0]["options"]) == 1
+    taken = await game.ann.choose(shown, "Take my character")
+    assert "now plays Oda" in taken.public
+    second = (await game.ann.press(taken.last, "Carry on with Tam")).last
+    await game.ann.press(second, "Carry on with Vera")
+    assert (await game.ann.roster(), await game.ann.active()) == (
+        ["Ilse", "Oda", "Tam", "Vera"],
+        "Vera",
+    )

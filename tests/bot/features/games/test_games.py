@@ -1,4 +1,5 @@
 import discord
+import pytest
 
 from bot.features.rolls.cards import PUSH_LABEL
 
@@ -180,3 +181,12 @@ async def test_a_call_to_one_player_is_open_until_they_answer(game):
     assert "1 open call" in (await game.bo.type("game show")).text
     await game.ann.press(call, "Roll", 2)
     assert "open call" not in (await game.bo.type("game show")).text
+
+
+@pytest.mark.parametrize(
+    ("system", "shown"), [("roll", "0 open complications"), ("act", "Bank: 0")]
+)
+async def test_a_game_shows_only_the_accounts_that_it_uses(game, system, shown):
+    await getattr(game.ann, system)(8)
+    lines = (await game.sam.type("game show")).lines
+    assert {"Bank: 0", "0 open complications"} & set(lines) == {shown}
