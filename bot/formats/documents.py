@@ -26,6 +26,7 @@ from storage.records import Call, Character, Game, Helper, Place, Roll, Stamp
 Document: TypeAlias = dict[str, Any]
 
 
+@lru_cache(maxsize=256)
 def _id(snowflake: int | None) -> str | None:
     return str(snowflake) if snowflake else None
 

@@ -19,6 +19,7 @@ from storage.schema import pushes, rolls, rule_sets
 
 R = TypeVar("R", bound=Roll)
 
+_NO_STAKES = Stakes()
 _ROLLS = select(rolls, rule_sets.c.rules).join(rule_sets)
 _BY_ID = Prepared(_ROLLS.where(rolls.c.id == bindparam("id")))
 _IN_BATCH = Prepared(_ROLLS.where(rolls.c.batch_id == bindparam("id")).order_by(rolls.c.id))
@@ -223,7 +224,9 @@ def _load(tx: Tx, rows: Sequence[AnyRow]) -> list[Roll]:
 def _roll(row: AnyRow, added: tuple[Faces, ...]) -> Roll:
     dice, rules = codec.load_faces(row.dice), load_rules(row.rules)
     is_core_roll = row.system == System.ROLL
-    return ROLL_TYPES[row.system](
+    # A frozen dataclass sets its fields one by one, which would be a third of loading a roll.
+    roll = object.__new__(ROLL_TYPES[row.system])
+    vars(roll).update(
         id=row.id,
         server_id=row.server_id,
         game_id=row.game_id,
@@ -236,7 +239,7 @@ def _roll(row: AnyRow, added: tuple[Faces, ...]) -> Roll:
             if is_core_roll
             else Action(dice, row.pool_size, rules)
         ),
-        stakes=Stakes() if is_core_roll else codec.load_stakes(row),
+        stakes=_NO_STAKES if is_core_roll else codec.load_stakes(row),
         rules=rules,
         intent=row.intent,
         price=row.price,
@@ -264,3 +267,4 @@ def _roll(row: AnyRow, added: tuple[Faces, ...]) -> Roll:
         marked=row.marked,
         pushed_from=row.pushed_from,
     )
+    return roll
