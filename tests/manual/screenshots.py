@@ -11,6 +11,7 @@ from pathlib import Path
 from bot.demo import scene
 from bot.demo.server import demo_server
 from bot.features.help.cards import Topic
+from bot.features.rolls.cards import PUSH_LABEL
 from tests import browser
 from tests.paths import ROOT
 
@@ -19,12 +20,14 @@ IMAGES = ROOT / "docs" / "images"
 # Each picture in the manual is of the first card that holds these words.
 MANUAL = {
     "roll": "Take the shot",
-    "push": "Pushed from Failure",
+    "push": "margin +2\nPushed from Failure",
+    "contest": "Soak\nMark",
+    "soak": "to soak a lead",
     "failure": "Storyteller's call",
     "action": "Talent used",
     "call": "Vera: Failure",
-    "mob": "succeed\n",
-    "proposal": "proposes an action",
+    "mob": "of 3 gets through",
+    "proposal": "proposes a",
     "review": "Check the sheet",
     "board": "My turn",
     "odds": "% to succeed",
@@ -45,10 +48,16 @@ async def more_play(server):
     await server.type(
         storyteller, "character create", name="Thug", npc=True, traits="str 2, brawl 1"
     )
-    mob = [8, 3, 6, 2, 4, 5, 10, 7, 1]
-    await server.type(
-        storyteller, "roll", mob, pool="str + brawl # Rush them", character="Thug", times=3
+    dice = [8, 3, 6, 2, 4, 5, 10, 7, 1]
+    mob = await server.type(
+        storyteller, "roll", dice, pool="str + brawl # Rush them", character="Thug", times=3
     )
+    await server.press(vera, mob, "Oppose", [9, 6, 7, 2], pool="dex + athletics")
+    await server.press(ilse, mob, "Oppose", [6, 2], pool="dex")
+    leap = await server.type(ilse, "roll", [6, 3], pool="dex vs 2 # Leap aboard", price="a ducking")
+    await server.press(ilse, leap, PUSH_LABEL, [2, 10, 7])
+    await server.type(storyteller, "track add", name="Alarm", size=6)
+    await server.type(storyteller, "track mark", name="Alarm", amount=2, reason="The dog barks")
     await server.type(ilse, "condition add", name="Soaked", dice=-1, note="Until she finds a fire")
     await server.type(
         ilse, "action", [seeded.randint(1, 10) for _ in range(8)], pool="wits + dex", times=2
@@ -72,7 +81,8 @@ async def more_play(server):
     await server.type(storyteller, "saved add", name="Oar", pool="str + melee", **ferryman)
     await server.type(storyteller, "character give", player=vera, **ferryman)
     await server.type(storyteller, "willpower spend", character="Ilse", reason="The cold")
-    await server.type(storyteller, "game board")
+    await server.press(vera, await server.type(storyteller, "game board"), "My turn")
+    await server.type(storyteller, "roll", pool="wits + awareness", character="Thug")
 
 
 async def the_lists(server):
@@ -85,7 +95,9 @@ async def the_lists(server):
         await server.type(storyteller, "help", topic=topic.value)
     for system in ("roll", "action"):
         await server.type(storyteller, f"odds {system}", pool="4")
-    await server.type(storyteller, "scene end")
+    await server.type(storyteller, "scene end", name="The ferry")
+    await server.type(storyteller, "game export")
+    await server.type(storyteller, "privacy forget")
     await server.type(storyteller, "stats")
     await server.type(storyteller, "game end")
 

@@ -5,6 +5,7 @@ import shutil
 from functools import partial
 from pathlib import Path
 
+import pytest
 from sqlalchemy import BigInteger, select
 
 import rules
@@ -47,10 +48,11 @@ def leaves(node, path=()):
         yield " ".join((*path, node["name"])), {o["name"]: o for o in node.get("options", ())}
 
 
-async def test_the_commands_and_their_options(world):
+@pytest.mark.parametrize("fixture", ["commands-1.0.json", "commands-0002.json"])
+async def test_the_commands_and_their_options(world, fixture):
     [sync] = world.requests("PUT", "/commands")
     offered = dict(leaf for command in sync.json for leaf in leaves(command))
-    for name, released in json.loads((FIXTURES / "commands-1.0.json").read_text()).items():
+    for name, released in json.loads((FIXTURES / fixture).read_text()).items():
         options = offered[name]
         assert list(options)[: len(released)] == list(released), name
         for option, now in options.items():
@@ -102,3 +104,35 @@ async def test_a_campaign_from_the_first_release_plays_on_with_its_old_buttons(t
         assert "Set Wits 1" in await press(ann, "edit:1:4229587830", traits="Wits 1")
         assert "has been deleted" in await press(ann, "delete:3")
         assert "has ended" in await press(sam, "endgame:1")
+
+
+async def test_a_fight_from_schema_0002_plays_on_with_its_old_numbers_and_buttons(tmp_path):
+    """Two games took turns, so The Ford's cards show the numbers 3 to 5 and 7 to 10."""
+    file = Path(shutil.copy(FIXTURES / "schema-0002-contest.db", tmp_path / "tenfold.db"))
+    buttons = json.loads((FIXTURES / "buttons-0002.json").read_text())
+    async with World.open(lambda: Sqlite(file)) as world:
+        await world.database.write(None, partial(move_to, world.server.id))
+        sam, ann, bo = world.sam, world.ann, world.bo
+
+        async def press(person, button, *dice, **fields):
+            old_message = await sam.type("bank add", amount=1)
+            return await person.press_id(old_message, buttons[button], *dice, **fields)
+
+        assert "Thug wins by 2 against Vera" in await bo.read_all(await bo.type("log"), "Older")
+        assert "#11 · 1 die" in (await bo.roll(2, against="#5")).lines
+        assert "Roll #7 is amended" in (await sam.type("fix amend", roll="7", difficulty=2)).private
+        await world.refused(sam.type("fix void", roll="6"))
+        assert "Vera wins against Thug" in (await press(ann, "push", 10, 2, 2)).text
+        assert "Dice: 2 | 6 6 6" in (await press(ann, "push secret", 6, 6, 6)).private
+        assert len((await press(sam, "push which")).options) == 2
+        assert "Sees a way" in (await press(ann, "talent")).text
+        assert len((await press(ann, "price")).options) == 2
+        assert "Condition: Wet" in (await press(ann, "price form", roll="9", name="Wet")).text
+        assert "Roll #10 stands again" in (await press(sam, "undo")).text
+        assert "Duck" in (await press(bo, "my turn")).text
+        assert "Thug wins by 2" in (await press(bo, "answer", 6)).text
+        assert "Ilse wins by 1" in (await press(bo, "oppose form", 6, roll="4", pool="1")).text
+        assert "Roll #4 is void" in (await press(sam, "void form", roll="4", reason="")).text
+        stakes = {"risk": "dire", "consequence": "minor", "pool": "2", "intent": "Swim"}
+        assert "sets the stakes" in (await press(sam, "call form", **stakes)).text
+        assert "spends 1 point" in (await press(sam, "spend form", amount="1", reason="")).text

@@ -72,9 +72,9 @@ async def test_a_game_that_takes_over_a_place_closes_what_was_open_there(game):
 
 
 async def test_an_older_card_loses_its_button_when_that_is_pressed(game):
-    cards = [await game.ann.roll(2) for _ in range(12)]
+    cards = [await game.ann.roll(2) for _ in range(32)]
     await game.sam.type("scene end")
-    assert [bool(card.buttons) for card in cards] == [True] * 2 + [False] * 10
+    assert [bool(card.buttons) for card in cards] == [True] * 2 + [False] * 30
     assert "scene has ended" in await game.refused(game.ann.push(cards[0]))
     assert cards[0].buttons == []
 
