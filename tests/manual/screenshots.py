@@ -52,8 +52,8 @@ async def more_play(server):
     mob = await server.type(
         storyteller, "roll", dice, pool="str + brawl # Rush them", character="Thug", times=3
     )
-    await server.press(vera, mob, "Oppose", [9, 6, 7, 2], pool="dex + athletics")
-    await server.press(ilse, mob, "Oppose", [6, 2], pool="dex")
+    await server.press(vera, mob, "Oppose", [9, 6, 7, 2], pool="dex + athletics", roll=["8"])
+    await server.press(ilse, mob, "Oppose", [6, 2], pool="dex", roll=["10"])
     leap = await server.type(ilse, "roll", [6, 3], pool="dex vs 2 # Leap aboard", price="a ducking")
     await server.press(ilse, leap, PUSH_LABEL, [2, 10, 7])
     await server.type(storyteller, "track add", name="Alarm", size=6)

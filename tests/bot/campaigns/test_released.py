@@ -11,7 +11,7 @@ from sqlalchemy import BigInteger, select
 import rules
 from bot.ui.presses import Press
 from storage.engine.sqlite import Sqlite
-from storage.schema import games, metadata
+from storage.schema import boards, games, metadata
 from tests.driver import World
 from tests.paths import FIXTURES
 
@@ -112,6 +112,8 @@ async def test_a_fight_from_schema_0002_plays_on_with_its_old_numbers_and_button
     buttons = json.loads((FIXTURES / "buttons-0002.json").read_text())
     async with World.open(lambda: Sqlite(file)) as world:
         await world.database.write(None, partial(move_to, world.server.id))
+        # The simulator's server is made after the bot has started, and found its board's gone.
+        await world.database.write(None, lambda tx: tx.update(boards, retired=False))
         sam, ann, bo = world.sam, world.ann, world.bo
 
         async def press(person, button, *dice, **fields):
