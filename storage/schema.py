@@ -347,6 +347,7 @@ track_entries = _numbered(
     needed("cause", Text),
     typed("reason"),
     link("roll_id", "rolls", ondelete="SET NULL"),
+    flag("in_contest"),  # it is for what got through, and not for that roll's price
     Index("ix_track_entries_track", "track_id"),
     Index("ix_track_entries_game", "game_id"),
     Index("ix_track_entries_character", "character_id"),

@@ -75,9 +75,10 @@ class Delivery:
 
     async def _send(self, reply: Reply) -> None:
         asker, message = self._asker(reply.depends_on), self.interaction.message
-        # In a private list or menu, a public card is only a copy, and the real one must follow.
-        update = reply.update if reply.update and reply.update.private == self._is_private else None
-        shown = {card.ref: card for card in (update, *reply.cards) if card and card.ref}
+        if self._is_a_list and reply.update and reply.update.ref and not reply.update.private:
+            self.redrawer.mark(reply.update.ref, asker)
+            reply = replace(reply, update=None)
+        shown = {card.ref: card for card in (reply.update, *reply.cards) if card and card.ref}
         with ExitStack() as in_flight:
             # Nothing is awaited between the commit and here, so these come in the commits' order.
             for ref, card in shown.items():
@@ -86,10 +87,8 @@ class Delivery:
             for card in reply.cards:
                 if card.file:
                     in_flight.enter_context(card.file.content)
-            if reply.update and reply.update.ref and not (update or reply.update.private):
-                self.redrawer.mark(reply.update.ref, asker)
             self._link_pressed()
-            stale = None if reply.update else self.pressed
+            stale = None if reply.update or self._is_a_list else self.pressed
             # The pressed card is marked last, when this press's token can be used for it.
             self._mark_changed(asker, [*shown, None if self._is_private else stale])
             if stale and message:
@@ -110,6 +109,13 @@ class Delivery:
     def _is_private(self) -> bool:
         message = self.interaction.message
         return bool(message and message.flags.ephemeral)
+
+    @property
+    def _is_a_list(self) -> bool:
+        """Whether the press came from a private menu, which stands in for other cards' buttons."""
+        rows = self.interaction.message.components if self.interaction.message else ()
+        parts = (part for row in rows for part in getattr(row, "children", ()))
+        return self._is_private and any(isinstance(part, discord.SelectMenu) for part in parts)
 
     def _mark_changed(self, asker: Asker, skipping: Container[CardRef | None]) -> None:
         for card in self.effects.marks:

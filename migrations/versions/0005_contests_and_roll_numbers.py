@@ -23,6 +23,8 @@ def upgrade() -> None:
     op.add_column("rolls", sa.Column("marked", sa.Integer()))
     op.add_column("rolls", sa.Column("pushed_from", sa.Text()))
 
+    op.add_column("track_entries", _flag("in_contest"))
+
     op.add_column("calls", _flag("secret"))
     op.add_column("calls", sa.Column("nudged_at", sa.BigInteger()))
     is_open = sa.text("closed IS NULL")

@@ -23,13 +23,15 @@ _HELPERS = Prepared(
 _answer = rolls.c.call_id == calls.c.id, ~rolls.c.voided
 _player = case((rolls.c.stand_in, rolls.c.owner_id), else_=rolls.c.user_id)
 _UNANSWERED = ~exists().where(*_answer)
+_opposed = rolls.c.id == calls.c.against_id
 _AWAITS_A_PLAYER = exists().where(
     characters.c.game_id == calls.c.game_id,
     characters.c.user_id.is_not(None),
     characters.c.user_id.is_distinct_from(calls.c.user_id),
     ~exists().where(*_answer, _player == characters.c.user_id).correlate(calls, characters),
+    ~exists().where(_opposed, _player == characters.c.user_id).correlate(calls, characters),
 )
-_OPPOSES_A_VOID = exists().where(rolls.c.id == calls.c.against_id, rolls.c.voided)
+_OPPOSES_A_VOID = exists().where(_opposed, rolls.c.voided)
 _LACKS_AN_ANSWER = and_(
     ~_OPPOSES_A_VOID,
     or_(_UNANSWERED, and_(calls.c.player_id.is_(None), _AWAITS_A_PLAYER)),
@@ -47,10 +49,14 @@ _OPEN_HERE = (
     .correlate(None)
 )
 _MEANT_FOR_USER = and_(
-    # A Storyteller's call to everyone is not meant for themselves.
+    # A call to everyone is not meant for its maker, nor for the player whose roll it opposes.
     or_(
         calls.c.player_id == _user,
-        and_(calls.c.player_id.is_(None), calls.c.user_id.is_distinct_from(_user)),
+        and_(
+            calls.c.player_id.is_(None),
+            calls.c.user_id.is_distinct_from(_user),
+            ~exists().where(_opposed, _player == _user),
+        ),
     ),
     ~exists().where(*_answer, _player == _user),
     ~_OPPOSES_A_VOID,

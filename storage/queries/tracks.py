@@ -1,8 +1,10 @@
 """Tracks and their ledger. Only `move` changes a track's marks, and always with its entry."""
 
+import operator
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import accumulate
 
 from sqlalchemy import or_, select
 
@@ -49,8 +51,13 @@ class Track:
     def count(self) -> str:
         return f"{self.marks}/{self.size}" if self.size else str(self.marks)
 
+    @property
+    def label(self) -> str:
+        """Its name as it stands before its count, so that `Thug 2: 4` is not `Thug 2 4`."""
+        return f"{self.name}:" if self.name[-1].isdecimal() and not self.size else self.name
+
     def __str__(self) -> str:
-        return f"{self.name} {self.count}"
+        return f"{self.label} {self.count}"
 
 
 class TrackCause(StrEnum):
@@ -71,6 +78,7 @@ class TrackEntry:
     cause: TrackCause = TrackCause.MARK
     reason: str | None = None
     roll_id: int | None = None
+    in_contest: bool = False
     id: int = UNSAVED
 
 
@@ -85,7 +93,7 @@ _TRACKS = (
     .where(or_(_t.character_id.is_(None), characters.NOT_DELETED))
 )
 _ENTRIES = _TRACKS.join(track_entries, _e.track_id == _t.id).add_columns(
-    *_e["id", "user_id", "channel_id", "at", "amount", "cause", "reason", "roll_id"]
+    *_e["id", "user_id", "channel_id", "at", "amount", "cause", "reason", "roll_id", "in_contest"]
 )
 
 
@@ -105,7 +113,9 @@ def _load(row: AnyRow) -> Track:
 
 def _load_entry(row: AnyRow) -> TrackEntry:
     stamp, cause = codec.load_stamp(row), TrackCause(row.cause)
-    return TrackEntry(_load(row), stamp, row.amount, cause, row.reason, row.roll_id, row.id)
+    return TrackEntry(
+        _load(row), stamp, row.amount, cause, row.reason, row.roll_id, row.in_contest, row.id
+    )
 
 
 def where(tx: Tx, *clauses: Clause) -> list[Track]:
@@ -163,6 +173,7 @@ def move(tx: Tx, entry: TrackEntry) -> Track:
         cause=entry.cause.value,
         reason=entry.reason,
         roll_id=entry.roll_id,
+        in_contest=entry.in_contest,
     )
     return replace(track, marks=tx.add_to(_t.marks, track.id, amount))
 
@@ -175,6 +186,12 @@ def ledger_of(tx: Tx, game_id: int) -> Iterator[TrackEntry]:
     return entries(tx, _e.game_id == game_id)
 
 
-def entries_for(tx: Tx, roll_id: int) -> list[TrackEntry]:
-    query = _ENTRIES.where(_e.roll_id == roll_id).order_by(_e.id)
+def entries_for(tx: Tx, roll_id: int, *, in_contest: bool) -> list[TrackEntry]:
+    query = _ENTRIES.where(_e.roll_id == roll_id, _e.in_contest == in_contest).order_by(_e.id)
     return list(map(_load_entry, tx.rows(query)))
+
+
+def fewest_marks_since(tx: Tx, entry: TrackEntry) -> int:
+    later = select(_e.amount).where(_e.track_id == entry.track.id, _e.id > entry.id)
+    amounts: list[int] = tx.values(later.order_by(_e.id.desc()))
+    return min(accumulate(amounts, operator.sub, initial=entry.track.marks))

@@ -49,6 +49,9 @@ def answer(
     """Roll for a call: its own pool or an adjusted one, as the active character or another."""
     called = _answerable(scope, call_id)
     character = _answering_as(scope, called, character_id)
+    opposed = rolls.get(scope.tx, called.against_id)
+    if character and opposed and opposed.character_id == character.id and not called.player_id:
+        raise Refusal(f"This call is against {character.name}'s own roll, so the others answer it.")
     if version != called.version:
         return StakesChanged(play.view_of_call(scope, called))
     if called.pool is None and pool is None:

@@ -7,6 +7,7 @@ from bot.features.closing.still_open import WHY_CLOSED
 from bot.features.rolls.core_roll_lines import against_line
 from bot.features.roster.cards import arrival_announcements
 from bot.features.roster.play import Arrival
+from bot.features.verdicts.cards import told
 from bot.request.visibility import SeenRoll
 from bot.ui import phrases
 from bot.ui.markup import clip, dotted, escape, heading, linked, listed, shortened, user
@@ -91,6 +92,8 @@ def _answers(view: CallView) -> list[str]:
 
 
 def _answer(view: CallView, roll: SeenRoll) -> str:
+    if exchange := view.exchanges.get(roll.id):
+        return told(exchange)
     call, stakes, remark = view.call, phrases.stakes_of(roll), ""
     own_intent = roll.intent and not roll.authors.intent
     if roll.amended:

@@ -2,13 +2,15 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.features.calls.waiting import awaited_by
 from bot.features.closing.still_open import WHY_CLOSED
 from bot.features.rolls.requests import Request, opposed_by
 from bot.features.rolls.views import Opposed, opposed
+from bot.features.verdicts import play as verdicts
+from bot.features.verdicts.play import Exchange
 from bot.request import rights, visibility
 from bot.request.context import reads, writes
 from bot.request.scope import Scope, ServerScope
@@ -36,6 +38,8 @@ class CallView:
     has_answers: bool
     opposed: Opposed | None
     awaited: Sequence[int]
+    exchanges: Mapping[int, Exchange]
+    """For a call against a roll, by the ids of those answers."""
 
     @property
     def is_finished(self) -> bool:
@@ -226,16 +230,18 @@ def _editable(scope: Scope, call_id: int) -> Call:
     return called
 
 
-def view_of_call(scope: ServerScope, call: Call) -> CallView:
+def view_of_call(scope: ServerScope, call: Call, *, secrets: bool = False) -> CallView:
     answers = rolls.answers_to(scope.tx, call.id)
+    shown = [roll for roll in answers if secrets or not roll.secret]
     return CallView(
         call,
         scope.card(CardKind.CALL, call.id),
         calls.helpers_of(scope.tx, call.id),
-        [visibility.on_its_card(roll) for roll in answers if not roll.secret],
+        list(map(visibility.on_its_card, shown)),
         bool(answers),
         opposed(scope, call.against_id),
         awaited_by(scope, call),
+        {roll.id: found for roll in shown if (found := verdicts.entered_by(scope, roll))},
     )
 
 
@@ -245,8 +251,7 @@ def results(scope: Scope, call_id: int) -> CallView:
     called = calls.get(scope.tx, call_id)
     if called is None or not rights.runs(scope, called.game_id):
         raise Refusal("Only a Storyteller can see these results. Your own roll is in /log.")
-    answers = list(map(visibility.on_its_card, rolls.answers_to(scope.tx, call_id)))
-    return replace(view_of_call(scope, called), answers=answers)
+    return view_of_call(scope, called, secrets=True)
 
 
 @writes

@@ -20,4 +20,5 @@ def awaited_by(scope: ServerScope, call: Call) -> list[int]:
     if channel and channel.private_thread:  # who is in it is not known, and a ping would add them
         return []
     players = dict.fromkeys(each.user_id for each in characters.in_games(tx, [call.game_id]))
-    return [p for p in players if p and p not in answered and p != call.stamp.user_id]
+    left_out = {*answered, call.stamp.user_id, opposed.player_id if opposed else None}
+    return [player for player in players if player and player not in left_out]

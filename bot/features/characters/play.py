@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.features.closing.play import close_for_character
+from bot.features.closing.play import close_for_character, mark_calls_to_everyone
 from bot.features.conditions.play import conditions_in_force
 from bot.features.roster import active
 from bot.features.roster.active import Actives
@@ -80,6 +80,7 @@ def make_character(scope: Scope, name: str, sheet: Sheet, *, npc: bool, choose: 
     character = ledgers.save_sheet(scope.tx, character, sheet, character.game_id, scope.actor.stamp)
     if choose and not npc:
         active.choose(scope, character)
+        mark_calls_to_everyone(scope, game_id)
     profile = Profile(character, scope.game_by_id(character.game_id))
     return Made(profile, active.here(scope, user_id), npc, None if character.npc else profile.game)
 

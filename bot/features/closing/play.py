@@ -49,10 +49,18 @@ def close_in_game(
 def close_for_character(scope: Scope, character: Character, *, rolls_too: bool) -> None:
     """Close the offers of a character that changes owner or game, and perhaps its open rolls."""
     scope.mark(CardKind.OFFER, *offers.lapse(scope.tx, character.id))
+    mark_calls_to_everyone(scope, character.game_id, scope.game_id)
     theirs = Search(character_id=character.id, secrets=True)
     if rolls_too and (latest := rolls.latest(scope.tx, theirs, 1)):
         _with_buttons(scope, Search(character_id=character.id))
         scope.sweep(CloseRolls(Closed.MOVED, latest[0].id, character_id=character.id))
+
+
+def mark_calls_to_everyone(scope: Scope, *game_ids: int | None) -> None:
+    """For a change of roster, since they say whom they wait for."""
+    for game_id in filter(None, set(game_ids)):
+        still_open = calls.latest_open(scope.tx, game_id, CARDS_REDRAWN)
+        scope.mark(CardKind.CALL, *(call.id for call in still_open if not call.player_id))
 
 
 def _with_buttons(scope: Scope, search: Search) -> list[Roll]:

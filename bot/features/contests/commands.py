@@ -67,6 +67,7 @@ async def mark(
     context: Context,
     _card_id: int,
     roll_id: int,
+    shown: int,
     track: str = "",
     name: str = "",
     amount: str = "",
@@ -74,5 +75,5 @@ async def mark(
 ) -> Answer:
     marks, most = whole_number(amount, "The amount") or 0, whole_number(size, "The size")
     return Reply(
-        changed([await marking.mark(context, roll_id, name.strip() or track, marks, most)])
+        changed([await marking.mark(context, roll_id, shown, name.strip() or track, marks, most)])
     )

@@ -86,7 +86,9 @@ def mark(found: Unmarked) -> Form | Card:
             max_length=4,
         ),
     ]
-    return Form("Mark a track", Press.MARK_FORM.id(view.roll.card_id, view.roll.id), fields)
+    return Form(
+        "Mark a track", Press.MARK_FORM.id(view.roll.card_id, view.roll.id, through), fields
+    )
 
 
 def _known_tracks(found: Sequence[Track]) -> list[Field]:

@@ -7,7 +7,7 @@ from bot.features.closing.still_open import why_closed
 from bot.features.rolls import views
 from bot.features.rolls.views import RollView
 from bot.features.tracks import play as tracks
-from bot.features.tracks.play import TrackChange
+from bot.features.tracks.play import Cost, TrackChange
 from bot.request import rights, roll_lookup
 from bot.request.context import reads, writes
 from bot.request.scope import Scope
@@ -40,16 +40,24 @@ def unmarked(scope: Scope, card_id: int, roll_id: int) -> Unmarked:
 
 
 @writes
-def mark(scope: Scope, roll_id: int, name: str, amount: int, size: int | None) -> TrackChange:
+def mark(
+    scope: Scope, roll_id: int, shown: int, name: str, amount: int, size: int | None
+) -> TrackChange:
+    """`shown` is what was getting through when the form opened."""
     view = views.of_roll(scope, _own_loss(scope, roll_id))
     if not (view.entered and view.offers_mark):
         raise _too_late(view)
+    if shown != (through := view.entered.contest.gets_through):
+        raise Refusal(
+            f"What gets through has changed from {shown} to {through} while your form was open. "
+            "Press Mark again."
+        )
     if not name.strip():
         raise Refusal("Choose a track, or name a new one, such as Wounds.")
     # The soak, if there is one, so that its void takes the mark back too.
     last = _own_loss(scope, (view.entered.soak or view.entered.answer).id)
     character = characters.get(scope.tx, last.character_id)
-    change = tracks.mark_for(scope, last, character, name, amount, size=size)
+    change = tracks.mark_for(scope, Cost(last, in_contest=True), character, name, amount, size=size)
     last = rolls.save(scope.tx, replace(last, marked=view.entered.contest.gets_through))
     scope.mark_roll(last)
     if last.soak:

@@ -8,6 +8,7 @@ from bot.features.rolls import views
 from bot.features.rolls.play import Plan, Rolled, carry_out
 from bot.features.rolls.requests import AgainstItself, Request, line_for, plan_for, roll_or_ask
 from bot.features.rolls.views import RollView
+from bot.features.verdicts.play import earlier_answer
 from bot.request import rights, roll_lookup, visibility
 from bot.request.context import reads, writes
 from bot.request.naming import labelled
@@ -84,15 +85,10 @@ def _check_first_answer(scope: Scope, roll_id: int, character: Character | None)
     """A form that is sent twice gives no second try. An NPC may be a mob, and answer again."""
     if character.npc if character else rights.plays_anyone(scope):
         return
-    for answer in rolls.against(scope.tx, roll_id):
-        same = (
-            answer.character_id == character.id
-            if character
-            else answer.player_id == scope.actor.user_id
-        )
-        if same and not (answer.voided or answer.soak or answer.secret):
-            who = f"{character.name} has" if character else "You have"
-            raise Refusal(f"{who} already answered that roll, with {answer.tag}.")
+    character_id = character.id if character else None
+    if answer := earlier_answer(scope, roll_id, character_id, scope.actor.user_id):
+        who = f"{character.name} has" if character else "You have"
+        raise Refusal(f"{who} already answered that roll, with {answer.tag}.")
 
 
 @reads

@@ -38,7 +38,6 @@ def started(link: Link, storyteller_id: int) -> Card:
     return Card(
         [
             started_line(link.game, storyteller_id, f"in {place_name(link.place)}"),
-            f"Bank: {link.game.bank}",
             *handover_lines(link.handover),
             Footnote("Players can type /roll 6 at once. Storytellers: see /help topic:storyteller"),
         ]

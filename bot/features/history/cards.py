@@ -70,8 +70,8 @@ def event_told(event: Event) -> str:
     """One event in a sentence, with its text."""
     who = f"**{escape(event.character_name)}**" if event.character_name else "A character"
     amount, name = event.amount or 0, f" **{escape(event.name)}**" if event.name else ""
-    owner = who if event.character_name else "The game"
-    now = f", now{name}" if name else ""
+    # A track with no character is the game's, or its character has been deleted.
+    track = dotted(who if event.character_name else None, name.strip() or "A track")
     said = {
         EventKind.ESCALATION: f"**Escalation** for {counted(amount, 'point')}",
         EventKind.WILLPOWER_SPENT: f"{who} spends {amount} Willpower",
@@ -83,11 +83,10 @@ def event_told(event: Event) -> str:
         EventKind.CONDITION_ADDED: f"{who} takes the Condition{name}"
         + (f" ({phrases.dice_change(amount)})" if amount else ""),
         EventKind.CONDITION_CLEARED: f"{who} is free of the Condition{name}",
-        EventKind.TRACK_ADDED: f"{owner} gains the track{name}",
-        EventKind.TRACK_CHANGED: f"{owner} has a track changed{now}",
-        EventKind.TRACK_MARKED: f"{owner} {'takes' if amount > 0 else 'clears'} "
-        f"{counted(abs(amount), 'mark')}{now}",
-        EventKind.TRACK_REMOVED: f"{owner} loses the track{name}",
+        EventKind.TRACK_ADDED: f"{track} begins",
+        EventKind.TRACK_CHANGED: f"{track} is changed",
+        EventKind.TRACK_MARKED: f"{track} ({amount:+})",
+        EventKind.TRACK_REMOVED: f"{track} is removed",
     }[event.kind]
     return f"{said}: {escape(event.text)}" if event.text else said
 

@@ -25,7 +25,7 @@ def form(found: Untaken) -> Form | Card:
     views, roll = found.views, found.views[0].roll
     if len(views) > 1:
         return which_roll_first("Which roll's price do you take?", views, Press.PRICE)
-    price, fits = roll.price or "", len(roll.price or "") <= limits.NAME
+    price, fits = found.price or "", len(found.price or "") <= limits.NAME
     # Others may read a note, so a secret roll's price is not put there unasked.
     start = found.held or Condition(price[:1].upper() + price[1:] if fits else "")
     note = start.note or (None if fits or views[0].private else price)

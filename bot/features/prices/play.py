@@ -8,8 +8,8 @@ from bot.features.conditions.play import ConditionChange, Typed, already_has, pu
 from bot.features.rolls import views
 from bot.features.rolls.views import RollView
 from bot.features.tracks import play as tracks
-from bot.features.tracks.play import TrackChange
-from bot.request import rights, roll_lookup
+from bot.features.tracks.play import Cost, TrackChange
+from bot.request import rights, roll_lookup, visibility
 from bot.request.context import reads, writes
 from bot.request.scope import Scope
 from rules import Condition, Refusal
@@ -25,6 +25,8 @@ class Untaken:
     tracks: Sequence[Track]
     held: Condition | None
     """The Condition that the price names, if the character has it already."""
+    price: str | None
+    """None away from the roll's channel, since the form would carry its words here."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,10 @@ def untaken(scope: Scope, card_id: int, roll_id: int) -> Untaken:
     if offered := [views.of_roll(scope, roll) for roll in found if offers_price(roll)]:
         character = characters.get(scope.tx, roll.character_id)
         return Untaken(
-            offered, tracks.markable(scope, character, roll.game_id), already_has(scope, roll)
+            offered,
+            tracks.markable(scope, character, roll.game_id),
+            already_has(scope, roll),
+            visibility.roll_as_seen(scope, roll, private=False).price,
         )
     raise _too_late(next((roll for roll in found if roll.price_applies), found[0]))
 
@@ -59,7 +64,7 @@ def take(
         raise _too_late(roll)
     change: ConditionChange | TrackChange
     if isinstance(cost, OnTrack):
-        change = tracks.mark_for(scope, roll, character, cost.name, cost.amount)
+        change = tracks.mark_for(scope, Cost(roll), character, cost.name, cost.amount)
     else:
         change = put_on(scope, character, roll.game_id, cost, roll)
     roll = rolls.save(scope.tx, replace(roll, price_taken=True))

@@ -146,6 +146,8 @@ def plan_for(scope: Scope, request: Request) -> Plan:
         if scope.situation.has_open_calls and request.times == 1
         else None
     )
+    if called and called.pool and _parts(called.pool) != _parts(line.pool):
+        plan = replace(plan, called_pool=called.pool)
     return as_answer(scope, plan, called) if called else plan
 
 
@@ -181,17 +183,20 @@ def _check_times(request: Request) -> None:
 def _call_answered_by(scope: Scope, plan: Plan) -> Call | None:
     """The open call that waits on this player for this pool. Otherwise they would get two tries."""
     actor, character = scope.actor, plan.character
-    kept_apart = plan.secret or plan.price or plan.line.stakes != Stakes()
+    kept_apart = plan.price or plan.line.stakes != Stakes()
     if scope.game is None or kept_apart or (character and character.user_id != actor.user_id):
         return None
     for call in calls.open_to(scope.tx, scope.game.id, actor.channel_id, actor.user_id):
+        if plan.opposed:  # an answer to the same roll is one try, whatever its pool
+            fits = plan.opposed.roll.id == call.against_id
+        else:
+            fits = call.pool is not None and _parts(call.pool) == _parts(plan.line.pool)
         if (
-            call.system is plan.system
-            and call.pool
+            fits
+            and call.system is plan.system
+            and (call.secret or not plan.secret)
             and not call.awaits_stakes
             and (call.player_id or character or not rights.makes_rulings(scope))
-            and (plan.opposed is None or plan.opposed.roll.id == call.against_id)
-            and _parts(call.pool) == _parts(plan.line.pool)
         ):
             return call
     return None
@@ -218,7 +223,7 @@ def as_answer(scope: Scope, plan: Plan, call: Call) -> Plan:
         secret=call.secret,
         call_id=call.id,
         authors=Authors(
-            by.pool if call.pool and not plan.typed else None,
+            by.pool if call.pool and (plan.called_pool or not plan.typed) else None,
             by.intent if call.intent and intent == call.intent else None,
             by.price if call.price else None,
         ),

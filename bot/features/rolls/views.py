@@ -10,7 +10,7 @@ from bot.features.closing.still_open import (
     why_closed,
     why_no_push,
 )
-from bot.features.tracks.play import Mark, marked_by
+from bot.features.tracks.play import Cost, Mark, marked_for
 from bot.features.verdicts import play as verdicts
 from bot.features.verdicts.play import Exchange
 from bot.request import visibility
@@ -95,7 +95,7 @@ def of_roll(
         opposed=opposed(scope, roll.against_id),
         # Only channels where a game could be played are stored.
         can_start_game=bool(unbanked and places.channel(scope.tx, roll.stamp.channel_id)),
-        price_marks=marked_by(scope, roll.id) if roll.price_taken and not roll.marked else (),
+        price_marks=marked_for(scope, Cost(roll)) if roll.price_taken else (),
         entered=verdicts.entered_by(scope, roll),
         opened=() if is_new else verdicts.opened_by(scope, roll),
     )

@@ -95,6 +95,9 @@ def _undo_void(scope: Scope, roll: Roll) -> Ruled:
         and (now.soak or (roll.marked and now.marked))
     ):
         raise Refusal("This void can no longer be undone, because that lead was settled again.")
+    again = roll.against_id and not (roll.soak or roll.npc) and roll.character_id
+    if again and verdicts.earlier_answer(scope, roll.against_id or 0, roll.character_id, None):
+        raise Refusal("This void can no longer be undone, because that roll was opposed again.")
     if roll.call_id and answering.has_answered(rolls.answers_to(tx, roll.call_id), roll):
         raise Refusal("This void can no longer be undone, because its call was answered again.")
     character = characters.get(tx, roll.character_id)
@@ -154,7 +157,7 @@ def amend(scope: Scope, which: Which | None, stated: Stakes) -> Ruled:
         raise Refusal(f"A roll made with /{roll.system} has only {has}. Change that instead.")
     if isinstance(roll.result, CoreRoll) and stated.difficulty:
         result = replace(roll.result, difficulty=stated.difficulty)
-        amended = replace(roll, result=result, against_id=None, soak=False, marked=None)
+        amended = replace(roll, result=result, against_id=None, soak=False)
         change = f"from {roll.difficulty} to {stated.difficulty}"
     else:
         old = roll.stakes
@@ -162,7 +165,9 @@ def amend(scope: Scope, which: Which | None, stated: Stakes) -> Ruled:
         amended, change = replace(roll, stakes=stakes), f"from {str(old) or 'unstated'} to {stakes}"
     if amended == roll:
         raise Refusal("The roll has those stakes already.")
-    return _record(scope, roll, replace(amended, amended=True), RulingKind.AMEND, change)
+    amended = replace(amended, amended=True)
+    ruled = _record(scope, roll, amended, RulingKind.AMEND, change)
+    return replace(ruled, marks=verdicts.follow_void(scope, amended))  # if it has left a contest
 
 
 @writes

@@ -67,7 +67,9 @@ def read(scope: Scope, scene_id: int) -> Recap:
         voided_too=False,
     )
     made, happened = rolls.latest(tx, public, LOOKED_AT), events.latest(tx, told, LOOKED_AT)
-    turning, others = _sorted_out(scope, sorted([*made, *happened], key=position_of))
+    turning, others = _sorted_out(
+        scope, sorted([*made, *_without_voided_marks(happened)], key=position_of)
+    )
     closed = reversed(calls.cut_short_by(tx, scene, LOOKED_AT))
     return Recap(
         scene,
@@ -80,6 +82,19 @@ def read(scope: Scope, scene_id: int) -> Recap:
         is_cut=LOOKED_AT in (len(made), len(happened)),
         can_resume=can_resume(scope, scene),
     )
+
+
+def _without_voided_marks(newest_first: Sequence[Event]) -> list[Event]:
+    """A contest's mark and its taking back cancel out."""
+    kept: list[Event] = []
+    for event in reversed(newest_first):
+        marks = (each for each in kept if each.kind is event.kind is EventKind.TRACK_MARKED)
+        same_roll = (each for each in marks if event.roll_id and each.roll_id == event.roll_id)
+        if undone := next((e for e in same_roll if e.amount == -(event.amount or 0)), None):
+            kept.remove(undone)
+        else:
+            kept.append(event)
+    return kept
 
 
 def _sorted_out(scope: Scope, items: Sequence[Roll | Event]) -> tuple[list[Moment], list[SeenRoll]]:

@@ -22,7 +22,7 @@ _PIPS = re.compile(r"(?<=\d) [●○]+")
 
 def reading(track: Track) -> str:
     """`Alarm 2/6 ●●○○○○`, or `XP 7`. A line that holds one goes through `pipped`."""
-    parts = [escape(track.name), track.count]
+    parts = [escape(track.label), track.count]
     if track.size and track.size <= _MOST_PIPS:
         parts.append("●" * track.marks + "○" * (track.size - track.marks))
     return " ".join([*parts, "(hidden)"] if track.hidden else parts)

@@ -38,6 +38,14 @@ class Mark:
     """None if the table may not know of that track."""
 
 
+@dataclass(frozen=True)
+class Cost:
+    """What marks are for: a roll's price, or what got through in its contest."""
+
+    roll: Roll
+    in_contest: bool = False
+
+
 @writes
 def add(
     scope: Scope, name: str, size: int | None, character: str | None, hidden: bool | None
@@ -116,7 +124,7 @@ def markable(scope: Scope, character: Character | None, game_id: int | None) -> 
 
 def mark_for(
     scope: Scope,
-    roll: Roll,
+    cost: Cost,
     character: Character | None,
     name: str,
     amount: int,
@@ -128,20 +136,20 @@ def mark_for(
 
     A new name starts a track of that size on the character, or with none, on the game.
     """
-    fitting = lookup.called(name, markable(scope, character, roll.game_id))
+    fitting = lookup.called(name, markable(scope, character, cost.roll.game_id))
     if fitting:
         track = lookup.only([each for each in fitting if each.character] or fitting)
     elif lookup.is_choice(name):
         raise Refusal(lookup.GONE)
     else:
-        track = Track(roll.game_id, character, checked_name(name), size)
+        track = Track(cost.roll.game_id, character, checked_name(name), size)
         rights.check_may_change_track(scope, track)
         track = _start(scope, track)
-    return mark_tracks(scope, [track], amount, reason, roll)[0]
+    return mark_tracks(scope, [track], amount, reason, cost)[0]
 
 
 def mark_tracks(
-    scope: Scope, found: Sequence[Track], amount: int, reason: str | None, roll: Roll | None = None
+    scope: Scope, found: Sequence[Track], amount: int, reason: str | None, cost: Cost | None = None
 ) -> list[TrackChange]:
     """The caller has checked the actor's right to these tracks."""
     if not 0 < abs(amount) <= limits.AMOUNT:
@@ -150,39 +158,36 @@ def mark_tracks(
             "with a minus to take marks off."
         )
     reason = checked_note(reason, "A reason")
-    changes = [_move(scope, track, amount, TrackCause.MARK, reason, roll) for track in found]
+    changes = [_move(scope, track, amount, TrackCause.MARK, reason, cost) for track in found]
     if not any(change.amount for change in changes):
         which = str(found[0]) if len(found) == 1 else f"Everyone's {found[0].name}"
         raise Refusal(f"{which} is {'full' if amount > 0 else 'empty'} already.")
     return changes
 
 
-def marked_by(scope: ServerScope, roll_id: int) -> list[Mark]:
+def marked_for(scope: ServerScope, cost: Cost) -> list[Mark]:
     """What was marked for a roll, even if a void has taken it back since."""
     return [
         Mark(entry.amount, None if entry.track.secret else entry.track.name)
-        for entry in tracks.entries_for(scope.tx, roll_id)
+        for entry in tracks.entries_for(scope.tx, cost.roll.id, in_contest=cost.in_contest)
         if entry.cause is TrackCause.MARK
     ]
 
 
-def follow_void(scope: Scope, roll: Roll) -> list[TrackChange]:
-    """Take back the marks of a roll that is now void, or restore what its void took.
+def follow_void(scope: Scope, cost: Cost, *, voided: bool) -> list[TrackChange]:
+    """Take back the marks of a cost that is now void, or restore what its void took.
 
     Several voids can bring down one contest, so asking for the same thing again moves nothing.
     """
-    standing: dict[int, TrackEntry] = {}  # for each track, all that the next step would reverse
-    for entry in tracks.entries_for(scope.tx, roll.id):
-        last = standing.get(entry.track.id)
-        more = last.amount if last and TrackCause.VOID not in (last.cause, entry.cause) else 0
-        standing[entry.track.id] = replace(entry, amount=entry.amount + more)
-    cause = TrackCause.VOID if roll.voided else TrackCause.UNDO
-    changes = [
-        _move(scope, last.track, -last.amount, cause, None, roll)
-        for last in standing.values()
-        if (last.cause is TrackCause.VOID) != roll.voided
-    ]
-    return [change for change in changes if change.amount and not change.track.removed_with]
+    entries = tracks.entries_for(scope.tx, cost.roll.id, in_contest=cost.in_contest)
+    last = entries[-1] if entries else None  # a cost is marked once, on one track
+    if last is None or (last.cause is TrackCause.VOID) == voided:
+        return []
+    amount, cause = -last.amount, TrackCause.VOID if voided else TrackCause.UNDO
+    if voided:  # what has healed since is gone already, and a later wound is not this one
+        amount = max(amount, -tracks.fewest_marks_since(scope.tx, last))
+    change = _move(scope, last.track, amount, cause, None, cost)
+    return [change] if change.amount and not change.track.removed_with else []
 
 
 def _check_may_start(scope: Scope, track: Track) -> None:
@@ -235,9 +240,11 @@ def _move(
     amount: int,
     cause: TrackCause,
     reason: str | None,
-    roll: Roll | None,
+    cost: Cost | None,
 ) -> TrackChange:
-    entry = TrackEntry(track, scope.actor.stamp, amount, cause, reason, roll.id if roll else None)
+    entry, roll = TrackEntry(track, scope.actor.stamp, amount, cause, reason), None
+    if cost:
+        entry, roll = replace(entry, roll_id=cost.roll.id, in_contest=cost.in_contest), cost.roll
     after = tracks.move(scope.tx, entry)
     moved = after.marks - track.marks
     change = _record(scope, EventKind.TRACK_MARKED, after, moved, reason, roll)

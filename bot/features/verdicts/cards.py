@@ -51,11 +51,11 @@ def told_to(roll: SeenRoll, exchange: Exchange) -> str:
 
 def marks(found: Sequence[Mark]) -> str:
     """`Wounds +2`. A track that the table may not know of has no name."""
-    return ", ".join(f"{escape(mark.name or 'a track')} {mark.amount:+}" for mark in found)
+    return ", ".join(f"{escape(mark.name or '')} {mark.amount:+}".lstrip() for mark in found)
 
 
 def marked(exchange: Exchange) -> str | None:
-    if exchange.marked is None:
+    if not exchange.marks:
         return None
     if exchange.marked == exchange.contest.gets_through:
         return f"Marked: {marks(exchange.marks)}"

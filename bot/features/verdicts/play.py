@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.features.tracks import play as tracks
-from bot.features.tracks.play import Mark, TrackChange
+from bot.features.tracks.play import Cost, Mark, TrackChange
 from bot.request import visibility
 from bot.request.scope import Scope, ServerScope
 from bot.request.visibility import SeenRoll
@@ -47,7 +47,12 @@ def _exchange(
     soak = next((r for r in rolls.against(scope.tx, answer.id) if r.soak and not r.voided), None)
     contest = Contest(first.result, answer.result, answer.rules, soak.result if soak else None)
     seen = visibility.on_its_card
-    marks = [m for r in (answer, soak) if r and r.marked for m in tracks.marked_by(scope, r.id)]
+    marks = [
+        m
+        for r in (answer, soak)
+        if r and r.marked
+        for m in tracks.marked_for(scope, Cost(r, in_contest=True))
+    ]
     return Exchange(seen(first), seen(answer), seen(soak) if soak else None, contest, marks)
 
 
@@ -70,6 +75,19 @@ def opened_by(scope: ServerScope, roll: Roll) -> list[Exchange]:
 def led_with(scope: ServerScope, roll: Roll) -> list[Exchange]:
     """The exchanges that say how a roll went: the one that it entered, or those that it opened."""
     return [entered] if (entered := entered_by(scope, roll)) else opened_by(scope, roll)
+
+
+def earlier_answer(
+    scope: ServerScope, first_id: int, character_id: int | None, player_id: int | None
+) -> Roll | None:
+    """The public answer that a character, or a player without one, has given to a roll."""
+    for answer in rolls.against(scope.tx, first_id):
+        same = answer.character_id == character_id and (
+            character_id or answer.player_id == player_id
+        )
+        if same and not (answer.voided or answer.soak or answer.secret):
+            return answer
+    return None
 
 
 def mark_earlier(scope: Scope, roll: Roll) -> None:
@@ -110,8 +128,9 @@ def follow_void(scope: Scope, changed: Roll) -> list[TrackChange]:
     """Take back or restore the marks of a roll, and of the contests that fall or stand with it."""
     answers = rolls.against(scope.tx, changed.id)
     soaks = [r for answer in answers for r in rolls.against(scope.tx, answer.id) if r.soak]
-    changes = [] if changed.marked else tracks.follow_void(scope, changed)
+    changes = tracks.follow_void(scope, Cost(changed), voided=changed.voided)
     for roll in (changed, *answers, *soaks):
         if roll.marked:
-            changes += tracks.follow_void(scope, replace(roll, voided=not entered_by(scope, roll)))
+            is_off = entered_by(scope, roll) is None
+            changes += tracks.follow_void(scope, Cost(roll, in_contest=True), voided=is_off)
     return changes

@@ -129,7 +129,7 @@ PRESSED = {
     Press.SOAK: ([6], {}, [OWNER, ST]),
     Press.SOAK_FORM: ([6], {"pool": "1"}, [OWNER, ST]),
     Press.MARK: ([6], {}, [OWNER, ST]),
-    Press.MARK_FORM: ([6, 6], {"name": "Cuts", "amount": "1"}, [OWNER, ST]),
+    Press.MARK_FORM: ([6, 6, 2], {"name": "Cuts", "amount": "1"}, [OWNER, ST]),
     Press.TALENT: ([3, 1], {}, [OWNER]),
     Press.TALENT_WHICH: ([3], {}, [OWNER]),
     Press.TALENT_PAGE: ([3, 0], {}, [OWNER]),

@@ -87,10 +87,11 @@ async def test_a_proposal_is_in_the_system_last_rolled_under_the_rules_at_its_st
 async def test_the_answers_to_a_secret_call_are_for_the_storytellers(game):
     call = await game.sam.type("call roll", pool="1", secret=True)
     assert (await game.ann.press(call, "Roll", 10)).public == ""
-    assert (await game.bo.roll(2)).public == ""
+    assert (await game.bo.roll(2, secret=True)).public == ""
     assert ("Vera" in call.text, "success" in call.text) == (False, False)
     await game.refused(game.bo.press(call, "Results"))
-    assert "Vera: Comfortable success" in (await game.sam.press(call, "Results")).private
+    results = (await game.sam.press(call, "Results")).private
+    assert ("Vera: Comfortable success" in results, "Ilse: Failure" in results) == (True, True)
 
 
 async def test_a_call_that_has_been_rolled_is_finished_until_a_void(game):
@@ -150,8 +151,10 @@ async def test_all_that_waits_can_be_done_from_the_list(game):
         *["Spend 1 Willpower"] * 2,
         "Use a Talent",
     ]
-    await choose(ann, "Roll: Listen", 6, 6)
-    await ann.submit(await choose(ann, "Take the price"))
+    listed = await ann.type("game show")  # which stays, so that the next thing can be chosen
+    await ann.choose(listed, "Roll: Listen", 6, 6)
+    await ann.submit(await ann.choose(listed, "Take the price"))
+    assert listed.lines[0] == "The Ford"
     await ann.submit(await choose(ann, "Soak"), 6, pool="1")
     await ann.submit(await choose(ann, "Mark"), name="Wounds")
     await choose(ann, "Willpower: #1", 2, 2, 2)
@@ -175,3 +178,11 @@ async def test_a_long_list_of_what_waits_is_paged(game):
     for seen in (await game.ann.press(board, "My turn"), await game.ann.type("game show")):
         pages = (await game.ann.read_all(seen)).splitlines()
         assert {f"- Call {n:02}" for n in range(30)} <= set(pages)
+
+
+async def test_a_call_follows_the_roster(game):
+    call = await game.sam.type("call roll", pool="2")
+    await game.sam.type("game dismiss", character="Ilse")
+    assert "Waiting for @Ann" in call.lines
+    await game.manager.type("character create", name="Oda")
+    assert "Waiting for @Max and @Ann" in call.lines

@@ -222,12 +222,12 @@ async def test_voiding_any_of_the_three_takes_the_mark_back_until_the_undo(game,
     answer = await oppose(sam, first, 6)
     soaked = await soak(sam, answer, 6)
     marked = await sam.submit(await sam.press(soaked, "Mark"), name="Thug 2")
-    assert (marked.public, "Marked: a track +2" in answer.lines) == ("", True)
+    assert (marked.public, "Marked: +2" in answer.lines) == ("", True)
     voided = await sam.type("fix void", roll=which)
-    assert ("Thug 2 0" in voided.private, "Thug 2" in voided.public) == (True, False)
+    assert ("Thug 2: 0" in voided.private, "Thug 2" in voided.public) == (True, False)
     assert "Marked" not in answer.text + soaked.text
     assert ("wins" in first.text, "soaks" in first.text) == (which == "3", False)
-    assert "Thug 2 2" in (await sam.press(voided, "Undo")).private
+    assert "Thug 2: 2" in (await sam.press(voided, "Undo")).private
     assert "Thug soaks 1: 2 get through" in first.lines
 
 

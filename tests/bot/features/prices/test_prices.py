@@ -40,3 +40,12 @@ async def test_on_a_card_of_several_it_asks_which_roll_first(game):
     assert [label[:2] for label in menu.options] == ["#1", "#3"]
     await game.ann.submit(await game.ann.choose(menu, "#3"))
     assert ["price taken" in line for line in card.lines[2:8:2]] == [False, False, True]
+
+
+@pytest.mark.parametrize("price", ["HUSH", "HUSH " * 20])
+async def test_the_form_carries_no_words_out_of_a_private_channel(game, price):
+    vault = game.add_private_channel("vault", game.ann, game.sam)
+    await game.sam.at(vault).type("game link", game="The Ford")
+    await game.ann.at(vault).roll(2, price=price)
+    form = await game.ann.choose(await game.ann.type("game show"), "Take the price")
+    assert (form.fields["name"], form.fields["note"]) == ("", "")

@@ -35,7 +35,6 @@ async def test_a_call_is_answered_once_a_player_until_a_void_frees_the_turn(game
     call = await game.sam.type("call roll", pool="dex")
     await game.bo.press(call, "Roll", 2, 2)
     assert "already rolled" in await game.refused(game.bo.press(call, "Roll"))
-    assert "Press Adjust" in await game.refused(game.manager.press(call, "Roll"))
     await game.sam.type("fix void")
     assert "Ilse" not in call.text
     await game.bo.press(call, "Roll", 6, 6)

@@ -165,9 +165,9 @@ async def test_the_log_and_the_recap_tell_each_change(game):
     await game.sam.type("track mark", name="Alarm", amount=2, reason="A dog barks")
     await game.sam.type("track remove", name="Alarm")
     for told in ((await game.bo.type("log")).text, (await game.sam.type("scene end")).text):
-        assert "The game gains the track Alarm 0/6" in told
-        assert "The game takes 2 marks, now Alarm 2/6: A dog barks" in told
-        assert "The game loses the track Alarm 2/6" in told
+        assert "Alarm 0/6 begins" in told
+        assert "Alarm 2/6 (+2): A dog barks" in told
+        assert "Alarm 2/6 is removed" in told
 
 
 async def test_outside_a_game_a_track_is_a_characters_own_note(game):
