@@ -113,7 +113,7 @@ class Delivery:
     @property
     def _is_a_list(self) -> bool:
         """Whether the press came from a private menu, which stands in for other cards' buttons."""
-        rows = self.interaction.message.components if self.interaction.message else ()
+        rows = getattr(self.interaction.message, "components", ())
         parts = (part for row in rows for part in getattr(row, "children", ()))
         return self._is_private and any(isinstance(part, discord.SelectMenu) for part in parts)
 

@@ -90,7 +90,9 @@ async def test_ids_skip_ahead_even_in_tables_that_the_backup_lacks(configured, t
     with closing(sqlite3.connect(configured.database_file)) as database:
         counters = database.execute("SELECT name, seq FROM sqlite_sequence ORDER BY 1").fetchall()
     skipped = " ".join(name for name, last in counters if last >= 1_000_000)
-    assert skipped == "boards calls characters drafts games offers rolls rulings"
+    assert skipped == (
+        "boards calls characters drafts games held_rolls offers rolls rulings scenes tracks"
+    )
     assert [last for name, last in counters if name == "offers"] == [1_000_007]
     assert await admin.check(configured) == []
 
