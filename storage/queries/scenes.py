@@ -69,22 +69,16 @@ def now(tx: Tx, game_id: int) -> Mark:
     )
 
 
-def ending(tx: Tx, game_id: int, stamp: Stamp) -> Scene:
-    """The scene that is open in a channel, as it would be if it ended now."""
-    return Scene(game_id, stamp, start_of_current(tx, game_id, stamp.channel_id), now(tx, game_id))
+def end(tx: Tx, game_id: int, stamp: Stamp, name: str | None) -> Scene:
+    start, last = start_of_current(tx, game_id, stamp.channel_id), now(tx, game_id)
+    marks = dict(zip(_MARKS, astuple(last), strict=True))
+    scene_id = tx.insert(scenes, **codec.stamp_columns(stamp), **marks, game_id=game_id, name=name)
+    return Scene(game_id, stamp, start, last, name, id=scene_id)
 
 
-def add(tx: Tx, scene: Scene) -> Scene:
-    scene_id = tx.insert(
-        scenes,
-        **codec.stamp_columns(scene.ended),
-        **dict(zip(_MARKS, astuple(scene.end), strict=True)),
-        game_id=scene.game_id,
-        name=scene.name,
-        lapsed_complications=scene.lapsed_complications,
-        lapsed_pushes=scene.lapsed_pushes,
-    )
-    return replace(scene, id=scene_id)
+def note_lapsed(tx: Tx, scene: Scene, complications: int, *, pushes: bool) -> Scene:
+    tx.set(scenes, scene.id, lapsed_complications=complications, lapsed_pushes=pushes)
+    return replace(scene, lapsed_complications=complications, lapsed_pushes=pushes)
 
 
 def remove(tx: Tx, scene: Scene) -> None:

@@ -87,5 +87,5 @@ async def test_a_user_install_rolls_in_a_group_dm_and_on_a_strangers_server(bot,
     # Ten dice lack a low match one time in seven, so twenty rolls will have one.
     elsewhere = {"guild_id": "999", "channel": payloads.channel() | {"id": "998"}}
     cards = [await ask("action", elsewhere, pool="10") for _ in range(20)]
-    assert any("not banked" in card.text for card in cards)
+    assert any("Storyteller gains" in card.text for card in cards)
     assert not any(card.buttons for card in cards)

@@ -27,12 +27,17 @@ class Lapsed:
 
 
 def close_in_game(
-    scope: Scope, game_id: int, why: Closed, channel_ids: Sequence[int] | None = None
+    scope: Scope,
+    game_id: int,
+    why: Closed,
+    channel_ids: Sequence[int] | None = None,
+    after: int = 0,
 ) -> Lapsed:
-    """Close a game's pushes, Talents, prices, calls and complications: in some channels, or all."""
+    """Close a game's pushes, Talents, prices, calls and complications: in some channels, or all.
+
+    `after` is a roll up to which all are known to be closed.
+    """
     tx = scope.tx
-    only = channel_ids[0] if channel_ids and len(channel_ids) == 1 else None
-    after = scenes.start_of_current(tx, game_id, only).roll if only else 0
     public = Search(game_id=game_id, channel_ids=channel_ids, after=after)
     with_buttons = _with_buttons(scope, public)
     complications = rolls.count_complications(tx, public)

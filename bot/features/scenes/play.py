@@ -1,7 +1,5 @@
 """Ending a scene, and taking that back."""
 
-from dataclasses import replace
-
 from bot.features.closing.play import CARDS_REDRAWN, close_in_game
 from bot.request import rights
 from bot.request.context import writes
@@ -21,15 +19,10 @@ from storage.upkeep.sweeps import ReopenRolls
 def end(scope: Scope, name: str | None = None) -> Scene:
     game, stamp = rights.game_run_here(scope), scope.actor.stamp
     name = checked_note(name, "A scene's name")
-    lapsed = close_in_game(scope, game.id, Closed.SCENE, [stamp.channel_id])
     events.add(scope.tx, Event(game.id, stamp, EventKind.SCENE_ENDED, text=name))
-    ended = replace(
-        scenes.ending(scope.tx, game.id, stamp),
-        name=name,
-        lapsed_complications=lapsed.complications,
-        lapsed_pushes=lapsed.pushes,
-    )
-    return scenes.add(scope.tx, ended)
+    scene = scenes.end(scope.tx, game.id, stamp, name)
+    lapsed = close_in_game(scope, game.id, Closed.SCENE, [stamp.channel_id], scene.start.roll)
+    return scenes.note_lapsed(scope.tx, scene, lapsed.complications, pushes=lapsed.pushes)
 
 
 @writes

@@ -3,14 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import and_, func, or_
+from sqlalchemy import and_, exists, func, or_
 
 from storage.engine.transaction import Clause, Tx
 from storage.queries import rulings
 from storage.queries.rolls import every
 from storage.records import Closed
-from storage.schema import rolls
+from storage.schema import rolls, scenes
 from storage.upkeep.sweeps.steps import Step
+
+# A scene's end and its undoing may be swept in any order, so each asks which of them holds now.
+_IN_ENDED_SCENE = (
+    exists()
+    .where(
+        scenes.c.game_id == rolls.c.game_id,
+        scenes.c.channel_id == rolls.c.channel_id,
+        scenes.c.last_roll_id >= rolls.c.id,
+    )
+    .correlate(rolls)
+)
 
 
 @dataclass(frozen=True)
@@ -44,7 +55,7 @@ class CloseRolls:
             tx.update(rolls, these, is_open | (rolls.c.closed == Closed.SCENE), closed=self.why)
         elif self.why == Closed.SCENE:
             closed = func.coalesce(rolls.c.closed, self.why)
-            tx.update(rolls, these, closed=closed, open_complications=0)
+            tx.update(rolls, these, _IN_ENDED_SCENE, closed=closed, open_complications=0)
         else:
             not_for_good = or_(is_open, rolls.c.closed == Closed.MOVED)
             tx.update(rolls, these, not_for_good, closed=self.why, open_complications=0)
@@ -66,6 +77,7 @@ class ReopenRolls:
 
 
 def _reopen(tx: Tx, these: Clause) -> None:
+    these &= ~_IN_ENDED_SCENE
     orphaned = rolls.c.user_id.is_(None) | (
         rolls.c.character_name.is_not(None) & rolls.c.character_id.is_(None)
     )

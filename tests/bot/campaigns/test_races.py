@@ -97,4 +97,4 @@ async def test_two_undos_of_one_void(as_):
 
 async def test_an_offer_is_accepted_or_withdrawn_but_not_both(as_):
     offer = (await give(as_(ANN), None, CO))[0].offer
-    await one_wins(accept(as_(CO), offer.id), withdraw(as_(ANN), offer.id))
+    await one_wins(accept(as_(CO), offer.id, None), withdraw(as_(ANN), offer.id))
