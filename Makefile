@@ -5,12 +5,14 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n 4 --dist worksteal
 
 # What can differ on PostgreSQL: the engine, locks, races, bulk data, and each command once.
-POSTGRES_TESTS := tests/storage tests/bot/campaigns tests/bot/request \
-	tests/bot/features/data tests/bot/features/history tests/bot/features/privacy \
-	$(addprefix tests/process/test_,doctor.py several_processes.py stopping.py storage_faults.py)
+POSTGRES_TESTS := tests/storage tests/bot/request/test_rights.py \
+	$(addprefix tests/bot/campaigns/test_,ledgers.py long_histories.py races.py scenarios.py) \
+	tests/bot/features/data tests/bot/features/history tests/bot/features/scenes \
+	tests/bot/features/calls/test_play_by_post.py tests/bot/features/privacy \
+	$(addprefix tests/process/test_,several_processes.py storage_faults.py)
 
 .PHONY: demo run bytecode test test-postgres test-postgres-all test-browser test-install test-all
-.PHONY: lint bench screenshots odds migration
+.PHONY: test-install-once lint bench screenshots odds migration
 
 demo: .venv/has-demo
 	$(BIN)/tenfold demo $(ARGS)
@@ -36,6 +38,9 @@ test-browser: bytecode
 
 test-install: .venv/has-dev
 	$(BIN)/pytest -q -m install $(ARGS)
+
+test-install-once: .venv/has-dev
+	$(BIN)/pytest -q -m install -k folder
 
 test-all: lint test test-postgres-all test-browser test-install
 

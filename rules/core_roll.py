@@ -54,7 +54,7 @@ class CoreRoll:
     @property
     def faces(self) -> Faces:
         """Every die, those added by Willpower last."""
-        return tuple(chain(self.dice, *self.pushes))
+        return tuple(chain(self.dice, *self.pushes)) if self.pushes else tuple(self.dice)
 
     @cached_property
     def successes(self) -> int:

@@ -87,6 +87,7 @@ class Stakes:
         return " ".join(str(part) for part in stated if part)
 
 
+UNSTATED = Stakes()
 STAKE_WORDS = (
     {word: Stakes(difficulty=number) for word, number in DIFFICULTIES.items()}
     | {risk.value: Stakes(risk=risk) for risk in Risk}

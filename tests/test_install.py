@@ -43,8 +43,6 @@ def test_with_pipx_and_then_from(home, route):
     wanted = f"tenfold[demo] @ git+{ROOT.as_uri()}" if route == "git" else f"{source}[demo]"
     run(*pip, "uninstall", "-y", "tenfold", cwd=home)
     run(*pip, "install", "-c", ROOT / "constraints.txt", wanted, cwd=home)
-    assert "Pushed from Failure" in run(
-        home / "bin_dir" / "tenfold", "demo", "--no-serve", cwd=home
-    )
+    assert "1 gets through" in run(home / "bin_dir" / "tenfold", "demo", "--no-serve", cwd=home)
     count = "from bot import emojis; print(len(emojis.pictures()))"
     assert run(python, "-I", "-c", count, cwd=home) == "26\n"

@@ -149,6 +149,8 @@ def _text(line: str | Art, look: Look) -> str:
 
 
 def _paginate(lines: list[str], limit: int) -> list[str]:
+    if len(whole := "\n".join(lines)) <= limit:
+        return [whole.strip()]
     texts = [""]
     for piece in _pieces(lines, limit):
         if len(texts[-1]) + len(piece) > limit:

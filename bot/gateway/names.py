@@ -56,7 +56,7 @@ class Names:
             name = here.get(number) if sign == "#" else self._known.get((server_id, number))
             return escape(sign + name) if name else mention[0]
 
-        return _IN_CARD.sub(spelled, text)
+        return _IN_CARD.sub(spelled, text) if "<" in text else text
 
     async def in_typed(self, interaction: discord.Interaction, text: str) -> str:
         """The text as its author saw it. Discord sends their mentions and emojis as ids."""

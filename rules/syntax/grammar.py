@@ -18,7 +18,7 @@ from rules import limits
 from rules.character.sheet import Sheet
 from rules.errors import Refusal
 from rules.pool import Pool
-from rules.stakes import Stakes, System, agreed
+from rules.stakes import UNSTATED, Stakes, System, agreed
 from rules.syntax.habits import refuse_flag, refuse_repeat_mark, without_command
 from rules.syntax.options import ALREADY_SECRET, refuse_options_among, refuse_options_in
 from rules.syntax.pieces import Piece, Source, pieces_of
@@ -43,6 +43,8 @@ class Line:
     def with_options(self, system: System, stakes: Stakes, intent: str | None) -> "Line":
         """The line together with what a command's other options said."""
         self.stakes.check_for(system)
+        if intent is None and stakes == UNSTATED:
+            return self
         intent = agreed("intent", self.intent, checked_note(intent, "An intent"))
         return replace(self, stakes=self.stakes.joined(stakes), intent=intent)
 

@@ -56,7 +56,8 @@ class Sqlite(Database):
 
     async def _write(self, lock: int | None, work: Work[None]) -> None:
         if self._writer is None:
-            writer = SqliteConnection(self._engine)
+            # Or the savepoints of a shared commit would spill into a temporary file.
+            writer = SqliteConnection(self._engine, "temp_store=MEMORY")
             await writer
             self._writer = writer
         await self._writer.run(partial(_transact, "BEGIN IMMEDIATE", work))

@@ -84,7 +84,8 @@ def add(tx: Tx, roll: R) -> R:
         stand_in=roll.stand_in,
         unshown=False,
     )
-    return replace(roll, id=roll_id, number=number)
+    fields: dict[str, Any] = {**vars(roll), "id": roll_id, "number": number}
+    return type(roll)(**fields)  # `replace` takes three times as long
 
 
 def _series(server_id: int, game_id: int | None) -> int:

@@ -18,11 +18,10 @@ from rules import (
     Line,
     Pool,
     Refusal,
-    Stakes,
     System,
     difficulty_against,
 )
-from rules.stakes import STANDARD
+from rules.stakes import STANDARD, UNSTATED
 from storage.queries import ledgers, rolls
 from storage.queries.ledgers import Cause, Entry
 from storage.records import ROLL_TYPES, UNSAVED, Authors, Balances, Character, Roll, StoredCoreRoll
@@ -118,7 +117,7 @@ def _roll_once(scope: Scope, plan: Plan, batch_id: int | None) -> Roll:
         character_name=character.name if character else None,
         pool=plan.line.pool,
         result=result,
-        stakes=Stakes() if is_core_roll else plan.line.stakes,
+        stakes=UNSTATED if is_core_roll else plan.line.stakes,
         rules=plan.rules,
         intent=plan.line.intent,
         price=plan.price,
