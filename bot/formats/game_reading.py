@@ -40,6 +40,15 @@ class GameCharacter:
 
 
 @dataclass(frozen=True)
+class GameCondition:
+    """With who wrote its note and where, since that decides who may read it."""
+
+    condition: Condition
+    user_id: int | None
+    channel_id: int
+
+
+@dataclass(frozen=True)
 class Contents:
     """All that a file says about its game as a whole."""
 
@@ -64,7 +73,7 @@ class GameFile:
     contents: Contents
     characters: Iterator[GameCharacter]
     """Each is read in full, and may be refused, when it is reached."""
-    conditions: Mapping[int, Sequence[Condition]]
+    conditions: Mapping[int, Sequence[GameCondition]]
     """By their character's position."""
     tracks: Mapping[int | None, Sequence[Track]]
     """Likewise, and under None the game's own."""
@@ -181,7 +190,7 @@ def _discord_id(text: str) -> int | None:
 
 def _conditions(
     given: Sequence[models.Condition], positions: Mapping[int, int], cast: Sequence[GameCharacter]
-) -> dict[int, list[Condition]]:
+) -> dict[int, list[GameCondition]]:
     # Of several with one name the last counts, so copies cost no checks.
     named: dict[int, dict[str, models.Condition]] = defaultdict(dict)
     for each in given:
@@ -197,13 +206,18 @@ def _conditions(
     return held
 
 
-def _condition(given: models.Condition, known: Mapping[str, str]) -> Condition:
+def _condition(given: models.Condition, known: Mapping[str, str]) -> GameCondition:
     if given.traits and given.dice is None:
         raise Refusal("A Condition that names traits needs its dice too.")
     # A Condition may name a Skill that the sheet has since lost.
     traits = (known.get(key(name)) or trait_name(name) for name in dict.fromkeys(given.traits))
     checked = checked_condition(given.name, given.dice, None, given.note, Sheet())
-    return replace(checked, traits=tuple(dict.fromkeys(traits)))
+    condition = replace(checked, traits=tuple(dict.fromkeys(traits)))
+    if not condition.note:
+        return GameCondition(condition, None, 0)
+    # A price's roll may have been secret, and it does not come along to say so.
+    channel_id = None if given.roll_id else _discord_id(given.channel_id)
+    return GameCondition(condition, _discord_id(given.user_id), channel_id or 0)
 
 
 def _tracks(

@@ -83,6 +83,9 @@ class Condition(Struct):
     dice: int | None = None
     traits: Annotated[list[Text], Meta(max_length=2 * limits.TRAITS)] = []
     note: Text | None = None
+    user_id: Text = ""
+    channel_id: Text = ""
+    roll_id: int | None = None
 
 
 class Track(Struct):

@@ -9,7 +9,7 @@ from functools import lru_cache
 from bot.formats import models
 from rules import Pool, Preference, Refusal, Row, Sheet, Talent, Term, limits
 from rules.character.talents import TEXTS, checked_talent
-from rules.character.traits import STOCK_TRAITS, checked_term_name
+from rules.character.traits import ABBREVIATIONS, STOCK_TRAITS, checked_term_name
 from rules.sheet_reader.strict import add_rating
 from rules.syntax.lines import PoolContext, read_line
 from rules.text import checked_note, key
@@ -70,7 +70,7 @@ def _with_saved(sheet: Sheet, texts: Mapping[str, str]) -> Sheet:
 def _pool(text: str, sheet: Sheet) -> Pool:
     """As it was exported. One that was edited by hand is read as if it were typed."""
     exported = _as_exported(text)
-    if exported and {term.name for term in exported.terms} <= {None, *sheet.trait_names}:
+    if exported and not any(_is_shortened(term.name, sheet) for term in exported.terms):
         return exported
     try:
         return read_line(text, PoolContext(None, sheet)).pool.unrated()
@@ -78,6 +78,10 @@ def _pool(text: str, sheet: Sheet) -> Pool:
         if exported:
             return exported
         raise
+
+
+def _is_shortened(name: str | None, sheet: Sheet) -> bool:
+    return bool(name and name not in sheet.trait_names and key(name) in ABBREVIATIONS)
 
 
 def _as_exported(text: str) -> Pool | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 from rules import limits
@@ -64,8 +65,17 @@ def conditions_like(text: str, conditions: Collection[Condition]) -> list[Condit
     return [
         condition
         for condition in conditions
-        if stems and (own := _stems(condition.name)) and (own <= stems or stems <= own)
+        if (stems and (own := _stems(condition.name)) and (own <= stems or stems <= own))
+        or _is_misspelt(text, condition.name)
     ]
+
+
+def _is_misspelt(text: str, name: str) -> bool:
+    """Only a long word with one slip in it, since rain is not Pain."""
+    fits = (
+        6 <= len(name) <= 20 and abs(len(text) - len(name)) <= 1 and key(text)[:1] == key(name)[:1]
+    )
+    return fits and SequenceMatcher(None, key(text), key(name)).ratio() > 0.85
 
 
 def condition_in(term: Term, conditions: Collection[Condition]) -> Condition | None:

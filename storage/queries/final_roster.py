@@ -13,17 +13,20 @@ from storage.records import Character, Stamp
 
 
 def keep(tx: Tx, game_id: int, stamp: Stamp) -> None:
-    """Each copy takes over its original's Conditions and tracks in that game."""
     for original in characters.in_games(tx, [game_id]):
         if original.user_id:
-            held = replace(
-                original, user_id=None, former_user_id=original.user_id, made_as_npc=False
-            )
-            copy = characters.add(tx, held)
-            tx.set(schema.characters, copy.id, copy_of=original.id)
-            opening = Entry(None, replace(stamp, user_id=None), 0, Cause.OPENING)
-            ledgers.open_sheet(tx, copy, original.sheet, ledgers.willpower_of(original), opening)
-            handover.move_state(tx, game_id, original.id, copy.id)
+            keep_one(tx, game_id, original, stamp)
+
+
+def keep_one(tx: Tx, game_id: int, original: Character, stamp: Stamp) -> None:
+    """The copy takes over its original's Conditions and tracks in that game."""
+    player_id = original.user_id or original.former_user_id
+    held = replace(original, user_id=None, former_user_id=player_id, made_as_npc=False)
+    copy = characters.add(tx, held)
+    tx.set(schema.characters, copy.id, copy_of=original.id)
+    opening = Entry(None, replace(stamp, user_id=None), 0, Cause.OPENING)
+    ledgers.open_sheet(tx, copy, original.sheet, ledgers.willpower_of(original), opening)
+    handover.move_state(tx, game_id, original.id, copy.id)
 
 
 def with_copies(tx: Tx, game_id: int) -> list[Character]:

@@ -10,8 +10,7 @@ from functools import partial
 from typing import TypeAlias
 
 from bot.formats.files import File
-from bot.formats.game_reading import Contents, GameCharacter, GameFile
-from rules import Condition
+from bot.formats.game_reading import Contents, GameCharacter, GameCondition, GameFile
 from storage.engine.transaction import Tx
 from storage.queries import characters, conditions, games, ledgers, staged_games, tracks
 from storage.queries.conditions import CharacterCondition
@@ -89,10 +88,12 @@ def condition_steps(file: GameFile) -> Iterator[Step]:
     return (partial(_store_conditions, *each) for each in file.conditions.items())
 
 
-def _store_conditions(position: int, given: Sequence[Condition], staged: Staged, tx: Tx) -> None:
+def _store_conditions(
+    position: int, given: Sequence[GameCondition], staged: Staged, tx: Tx
+) -> None:
     if character := staged.still_held(tx, position):
-        on = partial(CharacterCondition, character.id, staged.game.id, staged.stamp)
-        conditions.add(tx, *map(on, given))
+        on, at = partial(CharacterCondition, character.id, staged.game.id), staged.stamp.at
+        conditions.add(tx, *(on(Stamp(c.user_id, c.channel_id, at), c.condition) for c in given))
 
 
 def track_steps(file: GameFile) -> Iterator[Step]:

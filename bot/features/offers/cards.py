@@ -71,7 +71,9 @@ def accepted(result: Accepted) -> Reply:
 
 
 def taken(result: Taken, player_id: int) -> Reply:
-    said = [Card(received(result.received, player_id), None)] if result.received else []
+    ended = phrases.name(result.game) if result.game and result.game.ended_at else None
+    left = f"{ended} has ended, so any Conditions and tracks stay in its export." if ended else None
+    said = [Card([*received(result.received, player_id), left], None)] if result.received else []
     return Reply([*said, *_question(result.question)])
 
 

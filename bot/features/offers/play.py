@@ -10,7 +10,7 @@ from bot.request import character_lookup, rights
 from bot.request.context import writes
 from bot.request.scope import Scope, ServerScope
 from rules import Refusal
-from storage.queries import characters, handover, offers
+from storage.queries import characters, final_roster, handover, offers
 from storage.queries.message_links import CardKind, CardRef
 from storage.queries.offers import Offer, OfferEnd
 from storage.records import Character, Game
@@ -90,6 +90,8 @@ def receive(
     """Returns it as the actor's own, and the game that it has just joined, if any."""
     own = replace(character, user_id=scope.actor.user_id, former_user_id=None, made_as_npc=False)
     name = free_name(scope, own, name or own.name)
+    if (game := scope.game_by_id(character.game_id)) and game.ended_at and not character.npc:
+        final_roster.keep_one(scope.tx, game.id, character, scope.actor.stamp)
     handover.withhold(scope.tx, character.id, npc=character.npc)
     active.lose(scope, character)
     close_for_character(scope, character, rolls_too=True)

@@ -36,6 +36,7 @@ class Taken:
     received: Received | None
     question: Namesakes | None
     """The next character that cannot be taken as it is."""
+    game: Game | None
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def take_back(scope: Scope, game_id: int) -> Taken:
     received = [receive(scope, held) for held in theirs if not _namesake(scope, held)]
     joined = next((game for _, game in received if game), None)
     together = Received([own for own, _ in received], joined) if received else None
-    return Taken(together, _next_question(scope, game_id))
+    return Taken(together, _next_question(scope, game_id), scope.game_by_id(game_id))
 
 
 @reads
@@ -66,7 +67,9 @@ def free_name_for(scope: Scope, character_id: int) -> str:
 def take_as(scope: Scope, character_id: int, name: str) -> Taken:
     held = _held(scope, character_id)
     own, joined = receive(scope, held, name)
-    return Taken(Received([own], joined), _next_question(scope, held.game_id))
+    return Taken(
+        Received([own], joined), _next_question(scope, held.game_id), scope.game_by_id(held.game_id)
+    )
 
 
 @writes

@@ -25,6 +25,8 @@ class Standing(Enum):
     """It was made as an NPC, but its owner does not run this game."""
     VISITING = auto()
     DISMISSED = auto()
+    DOUBLED = auto()
+    """It stays out until its player has chosen between it and its namesake from a file."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,16 @@ def arrive(scope: Scope, character: Character | None) -> Arrival | None:
         return Arrival(Standing.DISMISSED, character, game)
     if (other := running_game_of(scope, character)) and other.id != game.id:
         return Arrival(Standing.VISITING, character, other)
+    if _has_double(scope, character, game):
+        return Arrival(Standing.DOUBLED, character, game, has_double=True)
     return join_game(scope, character, game)
+
+
+def _has_double(scope: Scope, character: Character, game: Game) -> bool:
+    return any(
+        was_played_by(each, scope.actor.user_id) and key(each.name) == key(character.name)
+        for each in characters.held_by(scope.tx, [game.id])
+    )
 
 
 def running_game_of(scope: Scope, character: Character) -> Game | None:
@@ -67,20 +78,16 @@ def join_game(scope: Scope, character: Character, game: Game) -> Arrival:
     characters.set_dismissed(scope.tx, character.id, game.id, dismissed=False)
     active.keep_in_game(scope, character, game.id)
 
-    held = characters.held_by(scope.tx, [game.id])
     standing, joined = Standing.JOINED, replace(character, game_id=game.id, made_as_npc=False)
     if character.made_as_npc and rights.keeps_npcs(scope):
-        if sum(each.npc for each in held) >= limits.CHARACTERS:
+        if sum(each.npc for each in characters.held_by(scope.tx, [game.id])) >= limits.CHARACTERS:
             raise Refusal(f"{game.name} has {limits.CHARACTERS} NPCs. Delete one to make room.")
         standing = Standing.BECAME_NPC
         joined = replace(joined, made_as_npc=True, user_id=None, former_user_id=character.user_id)
         active.lose_outside(scope, character, game.id)
     elif character.made_as_npc:
         standing = Standing.JOINED_AS_PLAYERS
-    has_double = any(
-        was_played_by(each, scope.actor.user_id) and key(each.name) == key(character.name)
-        for each in held
-    )
+    has_double = _has_double(scope, character, game)
     return Arrival(standing, characters.save_belonging(scope.tx, joined), game, left, has_double)
 
 

@@ -70,7 +70,8 @@ def whole_game(data, is_large=lambda: None):
     upload.append(data)
     with upload.content:
         file = game_reading.game_file(upload, is_large)
-    return file.contents, list(file.characters), file.conditions
+    conditions = {n: [each.condition for each in held] for n, held in file.conditions.items()}
+    return file.contents, list(file.characters), conditions
 
 
 WHOLE = json.dumps(EXPORT).encode()

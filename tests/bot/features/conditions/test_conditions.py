@@ -218,3 +218,14 @@ async def test_a_secret_that_was_picked_is_not_asked_for_again(game):
         assert (rolled.public, "Dice" in rolled.private) == ("", True)
     said = await game.refused(game.ann.roll(pool="dex secretly", secret=True))
     assert "secret already" in said
+
+
+async def test_a_misspelt_name_counts_once_and_another_word_is_its_own_reason(game):
+    await game.ann.type("condition add", name="Bruised", dice=-2)
+    await game.ann.type("condition add", name="Pain", dice=-1)
+    card = await game.ann.roll(2, 2, pool="dex + firearms - 2 brusied - 1 rain")
+    assert ("brusied" in card.pool, "(rain)" in card.pool, "(Pain)" in card.pool) == (
+        False,
+        True,
+        True,
+    )
