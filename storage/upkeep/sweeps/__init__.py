@@ -34,7 +34,7 @@ __all__ = [
 
 Sweep: TypeAlias = CloseRolls | DeleteCharacter | ForgetUser | RenameCharacter | ReopenRolls
 
-ROWS_AT_ONCE = 200
+ROWS_AT_ONCE = 100
 
 # These names are stored, so they cannot change.
 _KINDS: dict[str, type[Sweep]] = {
