@@ -80,7 +80,7 @@ async def stats(bot):
 
 async def scene_end(bot):
     await finished(await bot.discord.type(STORYTELLER, "scene end"), "The scene ends")
-    while "0 open" not in (await bot.discord.ask(STORYTELLER, "complication list")).text:  # noqa: ASYNC110
+    while "# 0 open" not in (await bot.discord.ask(STORYTELLER, "complication list")).text:  # noqa: ASYNC110
         await asyncio.sleep(0.5)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeAlias
 
 from bot.features.history.play import position_of
@@ -9,9 +10,10 @@ from bot.features.scenes.play import can_resume, ended_here
 from bot.features.verdicts import play as verdicts
 from bot.features.verdicts.play import Exchange
 from bot.request import visibility
-from bot.request.context import reads
+from bot.request.context import Context
 from bot.request.scope import Scope
 from bot.request.visibility import SeenRoll
+from bot.workers.jobs import unmetered
 from rules import Action, Outcome
 from storage.queries import calls, events, rolls, scenes
 from storage.queries.events import Event, EventKind, EventSearch
@@ -48,16 +50,33 @@ class Recap:
     can_resume: bool
 
 
-@reads
-def read(scope: Scope, scene_id: int) -> Recap:
-    tx, scene = scope.tx, ended_here(scope, scene_id)
-    public = Search(
+async def read(context: Context, scene_id: int) -> Recap:
+    """A long scene is read by a worker, since in a thread it would slow every roll."""
+    if await context.read(partial(_is_short, scene_id)):
+        return await context.read(partial(_recap, scene_id))
+    return await context.job(
+        partial(unmetered, partial(context.reader.read, partial(_recap, scene_id)))
+    )
+
+
+def _is_short(scene_id: int, scope: Scope) -> bool:
+    scene = ended_here(scope, scene_id)
+    return rolls.are_fewer_than(scope.tx, _public_rolls(scene), LOOKED_AT)
+
+
+def _public_rolls(scene: Scene) -> Search:
+    return Search(
         game_id=scene.game_id,
         channel_ids=[scene.ended.channel_id],
         after=scene.start.roll,
         before=scene.end.roll + 1,
         voided=False,
     )
+
+
+def _recap(scene_id: int, scope: Scope) -> Recap:
+    tx, scene = scope.tx, ended_here(scope, scene_id)
+    public = _public_rolls(scene)
     told = EventSearch(
         scene.game_id,
         channel_id=scene.ended.channel_id,

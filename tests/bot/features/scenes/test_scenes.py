@@ -82,3 +82,14 @@ async def test_the_banks_figures_add_up_after_an_undo_from_an_earlier_scene(game
     await game.ann.act(3, 3)
     said = "Bank: 3 (it was 0; 1 gained, +2 from corrections and other scenes)"
     assert said in (await game.sam.type("scene end")).lines
+
+
+async def test_a_scene_that_is_too_long_to_tell_whole_says_so(game, monkeypatch):
+    monkeypatch.setattr("bot.features.scenes.recap.LOOKED_AT", 3)
+    await game.ann.roll(2, intent="Too early")
+    await game.bo.roll(10, intent="Lunge")
+    await game.ann.roll(2, against="2")
+    await game.ann.act(2, price="a fall")
+    recap = (await game.sam.type("scene end")).public
+    told = "Ilse wins by 2 against Vera", "a fall", "4 rolls in all", "/log has its start"
+    assert ([each for each in told if each not in recap], "Too early" in recap) == ([], False)
