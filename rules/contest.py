@@ -6,7 +6,7 @@ from typing import Self
 
 from rules.core_roll import PUSH_DICE, CoreRoll, Outcome
 from rules.house.settings import DEFAULT_RULES, HouseRules
-from rules.odds import roll_odds
+from rules.odds import chance_of_at_least
 
 
 def difficulty_against(first: CoreRoll, rules: HouseRules = DEFAULT_RULES) -> int:
@@ -55,7 +55,7 @@ class Contest:
         """The chance that the loser wins, if they push."""
         for gained in range(1, 2 * PUSH_DICE + 1):
             if self._with_loser_gaining(gained).first_wins != self.first_wins:
-                return 1 - roll_odds(PUSH_DICE, gained).outcomes[Outcome.FAILURE]
+                return chance_of_at_least(gained, PUSH_DICE)
         return Fraction()
 
     def _with_loser_gaining(self, successes: int) -> Self:

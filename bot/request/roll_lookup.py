@@ -30,10 +30,22 @@ def by_id(scope: Scope, roll_id: int | None) -> Roll | None:
     return roll if roll and roll.server_id == scope.server_id else None
 
 
+def required(scope: Scope, roll_id: int, so: str) -> Roll:
+    """The roll that a button holds. `so` says what cannot be done if it is gone."""
+    if (roll := by_id(scope, roll_id)) is None:
+        raise Refusal(f"That roll is no longer stored, so {so}.")
+    return roll
+
+
+def on_card(scope: Scope, roll_id: int | None) -> list[Roll]:
+    """A roll among the others on its card, or none."""
+    roll = by_id(scope, roll_id)
+    return rolls.on_card_with(scope.tx, roll) if roll else []
+
+
 def on_message(scope: Scope, message_id: int) -> list[Roll]:
     """The rolls that a message shows: none, one or several."""
-    first = by_id(scope, scope.links.roll_on(scope.tx, message_id))
-    return rolls.on_card_with(scope.tx, first) if first else []
+    return on_card(scope, scope.links.roll_on(scope.tx, message_id))
 
 
 def meant(scope: Scope, which: Which, game_ids: Sequence[int | None] = ()) -> list[Roll]:

@@ -114,6 +114,12 @@ def save(tx: Tx, roll: R) -> R:
     return roll
 
 
+def save_balances(tx: Tx, roll: Roll, balances: Balances) -> None:
+    """On the roll, and on the first of its card, since a card shows that one's."""
+    for roll_id in {roll.id, roll.card_id}:
+        tx.set(rolls, roll_id, **vars(balances))
+
+
 def _changeable(roll: Roll) -> dict[str, Any]:
     return {
         "soak": roll.soak,

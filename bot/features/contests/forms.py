@@ -12,11 +12,11 @@ from bot.features.rolls.views import RollView
 from bot.features.tracks import lookup
 from bot.features.tracks.cards import track_field
 from bot.features.verdicts.cards import what_gets_through
+from bot.ui import phrases
 from bot.ui.markup import clip, dotted
 from bot.ui.model import MOST_CHOICES, Card, Field, Form
 from bot.ui.presses import Press
 from rules import CoreRoll, limits
-from rules.text import counted
 from storage.queries.tracks import Track
 
 
@@ -50,8 +50,7 @@ def _label(view: RollView) -> str:
     roll = view.roll
     assert isinstance(roll.result, CoreRoll)
     state = "answered" if view.opened else "failed" if roll.result.margin < 0 else None
-    successes = counted(roll.result.successes, "success", "successes")
-    return clip(dotted(roll.tag, roll.character_name, successes, state), 100)
+    return clip(dotted(roll.tag, roll.character_name, phrases.successes(roll.result), state), 100)
 
 
 def soak(question: Question) -> Form:

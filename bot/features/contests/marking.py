@@ -58,7 +58,7 @@ def mark(
     last = _own_loss(scope, (view.entered.soak or view.entered.answer).id)
     character = characters.get(scope.tx, last.character_id)
     change = tracks.mark_for(scope, Cost(last, in_contest=True), character, name, amount, size=size)
-    last = rolls.save(scope.tx, replace(last, marked=view.entered.contest.gets_through))
+    last = rolls.save(scope.tx, replace(last, marked=through))
     scope.mark_roll(last)
     if last.soak:
         scope.mark_roll(view.entered.answer)
@@ -66,9 +66,7 @@ def mark(
 
 
 def _own_loss(scope: Scope, roll_id: int) -> Roll:
-    roll = roll_lookup.by_id(scope, roll_id)
-    if roll is None:
-        raise Refusal("That roll is no longer stored, so there is nothing to mark.")
+    roll = roll_lookup.required(scope, roll_id, "there is nothing to mark")
     answer = rolls.get(scope.tx, roll.against_id) if roll.soak else None
     rights.check_may_pay_for(scope, answer or roll, "mark this")
     return roll

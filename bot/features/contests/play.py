@@ -34,8 +34,7 @@ class Question:
 
 @reads
 def to_oppose(scope: Scope, roll_id: int, character_id: int | None) -> Question:
-    roll = roll_lookup.by_id(scope, roll_id)
-    return _to_oppose(scope, rolls.on_card_with(scope.tx, roll) if roll else [], character_id)
+    return _to_oppose(scope, roll_lookup.on_card(scope, roll_id), character_id)
 
 
 @reads
@@ -125,9 +124,7 @@ def soak(scope: Scope, roll_id: int, pool: str) -> Rolled:
 
 
 def _own_answer(scope: Scope, roll_id: int) -> Roll:
-    roll = roll_lookup.by_id(scope, roll_id)
-    if roll is None:
-        raise Refusal("That roll is no longer stored, so there is nothing to soak.")
+    roll = roll_lookup.required(scope, roll_id, "there is nothing to soak")
     rights.check_may_pay_for(scope, roll, "soak this")
     if roll.game_id != scope.game_id:
         raise Refusal("This cannot be soaked here, because its game is not played here.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.features.rolls import views
 from bot.features.rolls.views import RollView
+from bot.features.roster.play import was_played_by
 from bot.request import rights, visibility
 from bot.request.scope import Scope
 from bot.request.visibility import SeenRoll
@@ -70,7 +71,7 @@ def turn_of(scope: Scope) -> Turn:
         soaks=[each for each, view in own if view.offers_soak and not _is_marked(view)],
         marks=[each for each, view in own if view.offers_mark and view.roll.soak],
         offers=[(number, c) for number, c in offered if c and c.server_id == scope.server_id],
-        to_take=[each for each in held if each.former_user_id == user_id and not each.npc],
+        to_take=[each for each in held if was_played_by(each, user_id)],
         complications=[_open_roll(scope, roll) for roll in ones],
         pushes=[each for each, view in own if view.can_push],
         talents=[each for each, view in own if view.offers_talent],

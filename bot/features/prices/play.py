@@ -73,9 +73,7 @@ def take(
 
 
 def _own_price(scope: Scope, roll_id: int) -> Roll:
-    roll = roll_lookup.by_id(scope, roll_id)
-    if roll is None:
-        raise Refusal("That roll is no longer stored, so its price cannot be taken.")
+    roll = roll_lookup.required(scope, roll_id, "its price cannot be taken")
     rights.check_may_pay_for(scope, roll, "take this price")
     return roll
 

@@ -47,8 +47,8 @@ def push(scope: Scope, roll_id: int, number: int) -> Pushed:
         else Balances(),
     )
     rolls.save(scope.tx, pushed)
-    if roll.card_id != roll.id and (first := rolls.get(scope.tx, roll.card_id)):
-        rolls.save(scope.tx, replace(first, balances=pushed.balances))  # which its card shows
+    if roll.batch_id:
+        rolls.save_balances(scope.tx, pushed, pushed.balances)
     scope.mark_roll(pushed)
     verdicts.follow(scope, pushed)
     view = views.of_roll(scope, pushed, character)

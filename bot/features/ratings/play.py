@@ -1,7 +1,7 @@
 """Keeping a request while its ratings are asked for, and saving them as it goes ahead."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from bot.features.characters.play import make_character
@@ -126,8 +126,6 @@ def count_pushes(scope: Scope, roll_id: int) -> Counted:
         entry = Entry(roll.game_id, scope.actor.stamp, -spent, Cause.PUSH, roll_id=roll.id)
         character = ledgers.move_willpower(tx, character, entry)
         balances = Balances(None, character.willpower, character.max_willpower)
-        for each in rolls.on_card_with(tx, roll):
-            if each.id in (roll.id, roll.card_id):
-                rolls.save(tx, replace(each, balances=balances))
+        rolls.save_balances(tx, roll, balances)
         scope.mark_roll(roll)
     return Counted(character, spent, roll.secret or not spent)

@@ -104,7 +104,7 @@ def against_line(opposed: Opposed) -> str:
     if other.voided:
         state = "which has since been voided"
     elif opposed.result.successes:
-        state = f"which has {counted(opposed.result.successes, 'success', 'successes')}"
+        state = f"which has {phrases.successes(opposed.result)}"
     else:
         state = "which has no successes and has failed by itself"
     return f"Against **{phrases.roller(other)}**'s {which}, {state}"

@@ -1,7 +1,9 @@
 """A roll as it was typed: reading it, and finding the call or the roll that it answers."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
+
+import msgspec
 
 from bot.features.rolls import views
 from bot.features.rolls.play import TEAMWORK, Plan, Rolled, carry_out
@@ -11,7 +13,7 @@ from bot.request.character_lookup import Reach
 from bot.request.context import writes
 from bot.request.roll_lookup import Which
 from bot.request.scope import Scope
-from rules import Consequence, Line, Pool, Refusal, Risk, Stakes, System, Term, limits
+from rules import Line, Pool, Refusal, Stakes, System, Term, limits
 from rules.errors import Command
 from rules.house.defaults import DICE_PER_HELPER
 from rules.syntax.lines import PoolContext, read_line, refuse_options_in
@@ -103,7 +105,7 @@ def roll_held(scope: Scope, held_id: int) -> Rolled:
 
 def hold(scope: Scope, request: Request) -> int:
     """Keep a request while its player is asked something. Returns an id for `take_held`."""
-    stored = asdict(request) | {"options": sorted(request.options)}
+    stored = msgspec.to_builtins(request, order="sorted")
     return held_rolls.hold(scope.tx, HeldRoll(scope.actor.stamp, stored))
 
 
@@ -118,11 +120,7 @@ def take_held(scope: Scope, held_id: int) -> Request:
     """It can be taken once."""
     held = own_held(scope, held_id)
     held_rolls.remove(scope.tx, held_id)
-    stored = Request(**held.request)
-    difficulty, risk, consequence = held.request["stakes"].values()
-    stakes = Stakes(difficulty, risk and Risk(risk), consequence and Consequence(consequence))
-    system, options = System(stored.system), frozenset(stored.options)
-    return replace(stored, system=system, stakes=stakes, options=options)
+    return msgspec.convert(held.request, Request)
 
 
 def plan_for(scope: Scope, request: Request) -> Plan:

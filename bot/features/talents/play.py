@@ -38,9 +38,7 @@ def use(scope: Scope, roll_id: int, number: int) -> tuple[RollView, list[RollVie
 
 
 def _own_roll(scope: Scope, roll_id: int) -> Roll:
-    roll = roll_lookup.by_id(scope, roll_id)
-    if roll is None:
-        raise Refusal("That roll is no longer stored, so no Talent can be used on it.")
+    roll = roll_lookup.required(scope, roll_id, "no Talent can be used on it")
     rights.check_acts_for(scope, roll, "use a Talent on this roll")
     return roll
 

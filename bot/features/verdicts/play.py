@@ -58,9 +58,9 @@ def _exchange(
 
 def entered_by(scope: ServerScope, roll: Roll) -> Exchange | None:
     """The exchange in which this roll is the answer or the soak."""
-    if roll.against_id is None or roll.voided:
+    if roll.against_id is None or roll.voided or not isinstance(roll, StoredCoreRoll):
         return None
-    answer = rolls.get_core_roll(scope.tx, roll.against_id if roll.soak else roll.id)
+    answer = rolls.get_core_roll(scope.tx, roll.against_id) if roll.soak else roll
     return _exchange(scope, answer and rolls.get_core_roll(scope.tx, answer.against_id), answer)
 
 
