@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from bot.request import rights
 from bot.request.naming import labelled, pick
-from bot.request.refusals import SomeoneElses
+from bot.request.refusals import NotTakenYet, SomeoneElses
 from bot.request.scope import Scope, ServerScope
 from rules import Refusal
 from rules.errors import Command
@@ -60,6 +60,7 @@ def named(scope: Scope, name: str, reach: Reach = Reach.OWN) -> Character:
         meant = names_like(name, (c.name for c in (*in_reach.values(), *players)))
         theirs = next((c for c in players if c.name in meant), None)
         if theirs and not any(c.name in meant for c in in_reach.values()):
+            check_none_waits(scope, theirs.name)
             also = "" if reach in (Reach.OWN, Reach.ANY_SERVER) else " and the Storytellers"
             who = f"its player{also}" if theirs.user_id else "a Storyteller"
             raise SomeoneElses(theirs.name, theirs.user_id, f"Only {who} can do that.")
@@ -78,12 +79,21 @@ def optional(scope: Scope, name: str | int | None, reach: Reach = Reach.OWN) -> 
 def required(scope: Scope, name: str | int | None, reach: Reach = Reach.OWN) -> Character:
     if character := optional(scope, name, reach):
         return character
+    check_none_waits(scope)
     if within(scope, reach):
         raise Refusal("You have no active character here. Name one with the character option.")
     raise Refusal(
         "This needs a character, and you have none here yet. Create one first.",
         Command("character create", "name:Vera composure:3 resolve:2"),
     )
+
+
+def check_none_waits(scope: Scope, name: str | None = None) -> None:
+    """Refuse while the game here holds an imported character of the actor's, or one so named."""
+    if scope.game_id:
+        for held in characters.waiting_for(scope.tx, scope.game_id, scope.actor.user_id):
+            if name is None or key(name) == key(held.name):
+                raise NotTakenYet(held.name, scope.game_id)
 
 
 def _with_id(scope: Scope, character_id: int, reach: Reach) -> Character:

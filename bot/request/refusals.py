@@ -19,6 +19,17 @@ class SomeoneElses(Refusal):
         self.owner_id = owner_id
 
 
+class NotTakenYet(Refusal):
+    """An imported game still holds the actor's character. The reply has the button to take it."""
+
+    def __init__(self, name: str, game_id: int) -> None:
+        super().__init__(
+            f"This game came from a file, and still holds your {name}, with their Willpower, "
+            "Conditions and tracks. Press the button first, and then try again."
+        )
+        self.game_id = game_id
+
+
 def check_amount(amount: int) -> None:
     if not 1 <= amount <= limits.AMOUNT:
         raise Refusal(f"The amount must be a whole number from 1 to {limits.AMOUNT:,}.")

@@ -1,8 +1,9 @@
 """Refusals, failures and confirmations."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from bot.request.refusals import SomeoneElses
+from bot.request.refusals import NotTakenYet, SomeoneElses
 from bot.ui.markup import aside, clip, code, escape, user
 from bot.ui.model import Button, Card, Line, Menu, Reply, Style, Tone
 from bot.ui.presses import Press
@@ -16,14 +17,19 @@ def refusal(refused: Refusal) -> Card:
     if isinstance(refused, SomeoneElses):
         whose = f"belongs to {user(refused.owner_id)}" if refused.owner_id else "has no player yet"
         said = f"**{escape(refused.name)}** {whose}. {said}"
-    return Card([said, f"Try {examples}" if examples else None], Tone.MUTED, private=True)
+    buttons = [take_button(refused.game_id)] if isinstance(refused, NotTakenYet) else []
+    return Card([said, f"Try {examples}" if examples else None], Tone.MUTED, buttons, private=True)
+
+
+def take_button(game_id: int) -> Button:
+    return Button("Take my character", Press.TAKE_CHARACTER.id(game_id))
 
 
 def refusal_keeping(refused: Refusal, typed: Iterable[str]) -> Card:
     """Discord closes a form whatever the answer, so what was typed into it is handed back."""
     kept = [escape(line) for text in typed for line in text.splitlines()]
-    lines = [*refusal(refused).lines, *([aside("What you wrote:"), *kept] if kept else ())]
-    return Card(lines, Tone.MUTED, private=True)
+    card = refusal(refused)
+    return replace(card, lines=[*card.lines, aside("What you wrote:"), *kept]) if kept else card
 
 
 def not_joined(invite: str) -> str:

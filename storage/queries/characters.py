@@ -26,6 +26,17 @@ COLUMNS = [
 NOT_DELETED = or_(characters.c.user_id.is_not(None), characters.c.game_id.is_not(None))
 _IN_PLAY = characters.c.copy_of.is_(None)
 _BY_ID = Prepared(select(*COLUMNS).where(characters.c.id == bindparam("id"), NOT_DELETED))
+_WAITING = Prepared(
+    select(*COLUMNS)
+    .where(
+        characters.c.game_id == bindparam("game"),
+        characters.c.former_user_id == bindparam("user"),
+        characters.c.user_id.is_(None),
+        ~characters.c.npc,
+        _IN_PLAY,
+    )
+    .order_by(characters.c.name_key, characters.c.id)
+)
 _DISMISSED = Prepared(
     select(dismissals.c.game_id).where(dismissals.c.character_id == bindparam("id"))
 )
@@ -73,6 +84,11 @@ def held_by(tx: Tx, game_ids: Collection[int]) -> list[Character]:
     """The NPCs of these games, and their imported characters that no player has taken."""
     held = characters.c.game_id.in_(game_ids), characters.c.user_id.is_(None)
     return where(tx, *held, _IN_PLAY) if game_ids else []
+
+
+def waiting_for(tx: Tx, game_id: int, user_id: int) -> list[Character]:
+    """The imported characters that this user played before, and has yet to take."""
+    return [load(row) for row in tx.rows(_WAITING, game=game_id, user=user_id)]
 
 
 def has_players(tx: Tx, game_id: int) -> bool:

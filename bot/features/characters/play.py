@@ -75,6 +75,7 @@ def make_character(scope: Scope, name: str, sheet: Sheet, *, npc: bool, choose: 
     if npc and rights.keeps_npcs(scope):
         new = replace(new, user_id=None, former_user_id=user_id, made_as_npc=True, game_id=game_id)
     elif choose:
+        character_lookup.check_none_waits(scope, name)
         new = replace(new, game_id=game_id)
     character = characters.add(scope.tx, replace(new, name=free_name(scope, new, name)))
     character = ledgers.save_sheet(scope.tx, character, sheet, character.game_id, scope.actor.stamp)
@@ -117,6 +118,7 @@ def use(scope: Scope, name: str) -> Chosen:
             *([Command("character copy", f"character:{name}")] if rights.keeps_npcs(scope) else []),
         )
     if character and character.user_id and scope.game and character.game_id != scope.game_id:
+        character_lookup.check_none_waits(scope, character.name)
         arrival = join_game(scope, character, scope.game)
         character = arrival.character
     active.choose(scope, character)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from bot.features.data.exports import Exported
 from bot.features.data.imports import Imported
 from bot.features.games.cards import handover_lines, place_name, started_line
-from bot.features.roster.cards import take_button
 from bot.formats.files import File
 from bot.formats.game_reading import Contents
 from bot.ui import notices, phrases
@@ -69,7 +68,7 @@ def imported(result: Imported, storyteller_id: int) -> Reply:
     if file.players:
         how = "If you played one, press the button. A Storyteller can also use /character give."
         lines.append(Footnote(f"The game holds these characters for now. {how}"))
-        buttons.insert(0, take_button(link.game))
+        buttons.insert(0, notices.take_button(link.game.id))
     secrets = list(_for_storytellers(file))
     return Reply([Card(lines, buttons=buttons), *([notices.note(*secrets)] if secrets else [])])
 

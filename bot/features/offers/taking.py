@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.features.characters.play import discard, next_name
 from bot.features.offers.play import Received, receive
 from bot.features.roster import active
-from bot.features.roster.play import join_game, running_game_of, was_played_by
+from bot.features.roster.play import join_game, running_game_of
 from bot.request.context import reads, writes
 from bot.request.scope import Scope
 from rules import Refusal, limits
@@ -115,8 +115,7 @@ def _waiting(scope: Scope, game_id: int | None) -> list[Character]:
     game = scope.game_by_id(game_id)
     if game is None or game.server_id != scope.server_id:
         return []
-    held = characters.held_by(scope.tx, [game.id])
-    return [each for each in held if was_played_by(each, scope.actor.user_id)]
+    return characters.waiting_for(scope.tx, game.id, scope.actor.user_id)
 
 
 def _held(scope: Scope, character_id: int) -> Character:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from bot.features.rolls import views
 from bot.features.rolls.views import RollView
-from bot.features.roster.play import was_played_by
 from bot.request import rights, visibility
 from bot.request.scope import Scope
 from bot.request.visibility import SeenRoll
@@ -63,7 +62,6 @@ def turn_of(scope: Scope) -> Turn:
         rolls.latest(tx, replace(known, with_complications=True), LOOKED_AT) if rules_here else []
     )
     offered = ((o.id, characters.get(tx, o.character_id)) for o in offers.open_to(tx, user_id))
-    held = characters.held_by(tx, [game.id])
     return Turn(
         calls=[_open_call(scope, call) for call in to_answer if not call.awaits_stakes],
         proposals=[_open_call(scope, call) for call in to_rule_on if call.awaits_stakes],
@@ -71,7 +69,7 @@ def turn_of(scope: Scope) -> Turn:
         soaks=[each for each, view in own if view.offers_soak and not _is_marked(view)],
         marks=[each for each, view in own if view.offers_mark and view.roll.soak],
         offers=[(number, c) for number, c in offered if c and c.server_id == scope.server_id],
-        to_take=[each for each in held if was_played_by(each, user_id)],
+        to_take=characters.waiting_for(tx, game.id, user_id),
         complications=[_open_roll(scope, roll) for roll in ones],
         pushes=[each for each, view in own if view.can_push],
         talents=[each for each, view in own if view.offers_talent],

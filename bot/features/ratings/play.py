@@ -49,6 +49,8 @@ class Counted:
 
 @writes
 def hold(scope: Scope, gap: Gap, handler: str, arguments: Mapping[str, Any]) -> Held:
+    if gap.character is None:
+        character_lookup.check_none_waits(scope)
     stored = {
         "handler": handler,
         "arguments": arguments,

@@ -3,8 +3,7 @@
 from bot.features.roster.play import Arrival, Standing
 from bot.ui import notices, phrases
 from bot.ui.markup import escape, user
-from bot.ui.model import Button, Card, Footnote
-from bot.ui.presses import Press
+from bot.ui.model import Card, Footnote
 from storage.records import Character, Game
 
 
@@ -24,18 +23,8 @@ def arrival_remark(arrival: Arrival | None) -> Footnote | None:
     return Footnote(said) if said else None
 
 
-def take_button(game: Game) -> Button:
-    return Button("Take my character", Press.TAKE_CHARACTER.id(game.id))
-
-
 def arrival_notes(arrival: Arrival | None) -> list[Card]:
     """What the table is not to hear."""
-    if arrival and arrival.has_double:
-        said = (
-            f"This game also holds the {phrases.name(arrival.character)} from its file. Press the "
-            "button to carry on with their Willpower, Conditions and tracks."
-        )
-        return [Card([said], None, [take_button(arrival.game)], private=True)]
     if arrival is None or arrival.standing is not Standing.BECAME_NPC:
         return []
     return [
@@ -51,7 +40,7 @@ def arrival_announcements(arrival: Arrival | None) -> list[Card]:
     if arrival and arrival.standing in (Standing.JOINED, Standing.JOINED_AS_PLAYERS):
         left = f"leaves {phrases.name(arrival.left)} and " if arrival.left else ""
         who, game = phrases.name(arrival.character), phrases.name(arrival.game)
-        return [Card([f"{who} {left}joins {game}."], None), *arrival_notes(arrival)]
+        return [Card([f"{who} {left}joins {game}."], None)]
     if said := arrival_remark(arrival):
         return [notices.note(escape(said.text))]
     return arrival_notes(arrival)

@@ -11,7 +11,6 @@ from bot.request.context import writes
 from bot.request.scope import Scope
 from rules import Refusal, limits
 from rules.errors import Command
-from rules.text import key
 from storage.queries import characters, places
 from storage.records import Character, Game
 
@@ -25,8 +24,6 @@ class Standing(Enum):
     """It was made as an NPC, but its owner does not run this game."""
     VISITING = auto()
     DISMISSED = auto()
-    DOUBLED = auto()
-    """It stays out until its player has chosen between it and its namesake from a file."""
 
 
 @dataclass(frozen=True)
@@ -36,8 +33,6 @@ class Arrival:
     game: Game
     """The game here, or for a visitor, its own."""
     left: Game | None = None
-    has_double: bool = False
-    """Whether the game came from a file, and still holds this player's character of that name."""
 
 
 def arrive(scope: Scope, character: Character | None) -> Arrival | None:
@@ -47,20 +42,12 @@ def arrive(scope: Scope, character: Character | None) -> Arrival | None:
         return None
     if character.game_id == game.id and not (character.made_as_npc and rights.keeps_npcs(scope)):
         return None
+    character_lookup.check_none_waits(scope, character.name)
     if characters.is_dismissed(scope.tx, character.id, game.id):
         return Arrival(Standing.DISMISSED, character, game)
     if (other := running_game_of(scope, character)) and other.id != game.id:
         return Arrival(Standing.VISITING, character, other)
-    if _has_double(scope, character, game):
-        return Arrival(Standing.DOUBLED, character, game, has_double=True)
     return join_game(scope, character, game)
-
-
-def _has_double(scope: Scope, character: Character, game: Game) -> bool:
-    return any(
-        was_played_by(each, scope.actor.user_id) and key(each.name) == key(character.name)
-        for each in characters.held_by(scope.tx, [game.id])
-    )
 
 
 def running_game_of(scope: Scope, character: Character) -> Game | None:
@@ -87,13 +74,7 @@ def join_game(scope: Scope, character: Character, game: Game) -> Arrival:
         active.lose_outside(scope, character, game.id)
     elif character.made_as_npc:
         standing = Standing.JOINED_AS_PLAYERS
-    has_double = _has_double(scope, character, game)
-    return Arrival(standing, characters.save_belonging(scope.tx, joined), game, left, has_double)
-
-
-def was_played_by(held: Character, user_id: int) -> bool:
-    """For a character that an imported game holds."""
-    return held.former_user_id == user_id and not held.npc
+    return Arrival(standing, characters.save_belonging(scope.tx, joined), game, left)
 
 
 @writes

@@ -106,7 +106,13 @@ async def imported(game, mid_scene):
 async def test_a_player_who_rolls_first_is_offered_what_the_file_holds(game, imported):
     card, ann = imported
     await end(game)
-    hint = (await ann.roll(6, 7, 8, pool="dex")).last
+    hint = await ann.roll(pool="dex")
+    for attempt in (
+        ann.type("willpower spend"),
+        ann.type("character use", character="Vera"),
+        ann.type("roll", pool="6"),
+    ):
+        assert "still holds your Vera" in await game.refused(attempt)
     await ann.type("condition add", name="Lamed", dice=-3)
     await ann.type("condition add", name="Wet")
     await ann.type("track add", name="XP", character="Vera")
@@ -121,9 +127,26 @@ async def test_a_player_who_rolls_first_is_offered_what_the_file_holds(game, imp
     assert "taken it already" in await game.refused(ann.press(card, "Take my character"))
 
 
+async def test_a_player_with_no_character_is_not_sent_to_make_one(game):
+    sam, ann = on_another_server(game, game.sam, game.ann)
+    await sam.type("game import", file=("g.json", await exported(game.sam)))
+    call = await sam.type("call roll", pool="dex")
+    for attempt in (
+        ann.roll(pool="dex"),
+        ann.press(call, "Roll"),
+        ann.type("character show"),
+        ann.type("character use", character="vera"),
+        ann.type("character create", name="Vera"),
+    ):
+        assert "still holds your Vera" in await game.refused(attempt)
+    assert (await ann.roll(6)).pool == "1 die"
+    await ann.press(await ann.type("willpower show"), "Take my character")
+    assert "Vera" in (await ann.press(call, "Roll", 6, 7, 8)).public
+
+
 async def test_carrying_on_says_which_game_is_left(game, imported):
     card, ann = imported
-    question = await ann.press(card, "Take my character")
+    question = await ann.press(await ann.roll(pool="dex"), "Take my character")
     assert "They leave The Ford." in question.private
     stranger = game.bo.at(ann.channel).press_id(card, question.button_id("Carry on with Vera"))
     assert "holds no character that you played" in await game.refused(stranger)

@@ -76,9 +76,3 @@ async def test_a_saved_pools_lost_skill_is_not_translated(game):
         "Take my character",
     )
     assert "Dexterity + Vigilance" in (await there.type("saved list")).text
-
-
-async def test_rolling_first_puts_no_second_vera_on_the_roster(game):
-    await move(game)
-    assert "Take my character" in (await game.ann.roll(6)).last.buttons
-    assert await game.ann.roster() == ["Ilse", "Vera"]
