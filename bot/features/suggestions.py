@@ -103,7 +103,7 @@ def rolls_to_oppose(scope: Scope, typed: str) -> list[SeenRoll]:
     search = Search(game_id=scope.game_id, system=System.ROLL, voided=False)
     if scope.game is None:
         search = replace(search, outside_games=True, channel_ids=[scope.actor.channel_id])
-    return _rolls(scope, search, typed)
+    return [roll for roll in _rolls(scope, search, typed) if not roll.soak]
 
 
 def _rolls(scope: Scope, search: Search, typed: str) -> list[SeenRoll]:

@@ -99,6 +99,8 @@ def opposable(scope: Scope, found: Sequence[Roll]) -> list[Roll]:
         raise Refusal(f"You can oppose only a public roll {where}, and that is not one.")
     if not isinstance(here[0].result, CoreRoll):
         raise Refusal("Only a /roll can be opposed. An /action has no successes to beat.")
+    if here[0].soak:
+        raise Refusal("A soak cannot be opposed. It only takes successes off a lead.")
     if all(roll.voided for roll in here):
         raise Refusal("That roll has been voided, so it cannot be opposed.")
     return [roll for roll in here if not roll.voided]

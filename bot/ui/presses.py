@@ -25,6 +25,8 @@ class Press(StrEnum):
     TALENT_CHOICE = "talentchoice"
     PRICE = "price"
     PRICE_FORM = "priceform"
+    PRICE_MARK = "pricemark"
+    PRICE_MARK_FORM = "pricemarkform"
     KEEP_CONDITION = "keepcondition"
 
     ANSWER = "answer"

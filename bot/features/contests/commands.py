@@ -5,6 +5,7 @@ import discord
 from bot.features.contests import forms, marking, play
 from bot.features.ratings import commands as ratings
 from bot.features.rolls.cards import roll_reply
+from bot.features.tracks import commands as tracks
 from bot.features.tracks.cards import changed
 from bot.gateway import routing
 from bot.gateway.routing import whole_number
@@ -63,17 +64,5 @@ async def open_mark(context: Context, card_id: int, roll_id: int = 0) -> Answer:
 
 
 @routing.on(Press.MARK_FORM, CardKind.ROLL)
-async def mark(
-    context: Context,
-    _card_id: int,
-    roll_id: int,
-    shown: int,
-    track: str = "",
-    name: str = "",
-    amount: str = "",
-    size: str = "",
-) -> Answer:
-    marks, most = whole_number(amount, "The amount") or 0, whole_number(size, "The size")
-    return Reply(
-        changed([await marking.mark(context, roll_id, shown, name.strip() or track, marks, most)])
-    )
+async def mark(context: Context, _card_id: int, roll_id: int, shown: int, **fields: str) -> Answer:
+    return Reply(changed([await marking.mark(context, roll_id, shown, tracks.marking(**fields))]))

@@ -7,12 +7,12 @@ from bot.features.closing.still_open import why_closed
 from bot.features.rolls import views
 from bot.features.rolls.views import RollView
 from bot.features.tracks import play as tracks
-from bot.features.tracks.play import Cost, TrackChange
+from bot.features.tracks.play import Cost, Marking, TrackChange
 from bot.request import rights, roll_lookup
 from bot.request.context import reads, writes
 from bot.request.scope import Scope
 from rules import Refusal
-from storage.queries import characters, rolls
+from storage.queries import rolls
 from storage.queries.tracks import Track
 from storage.records import Roll
 
@@ -31,18 +31,15 @@ def unmarked(scope: Scope, card_id: int, roll_id: int) -> Unmarked:
     on_card = [views.of_roll(scope, roll)] if roll_id else views.of_card(scope, roll)
     if not (found := [view for view in on_card if view.offers_mark]):
         raise _too_late(on_card[0])
-    character = characters.get(scope.tx, roll.character_id)
-    if character is None and not rights.runs(scope, roll.game_id):
+    if roll.character_id is None and not rights.runs(scope, roll.game_id):
         raise Refusal(
             "This roll has no character, so a Storyteller marks it, on the game's tracks."
         )
-    return Unmarked(found, tracks.markable(scope, character, roll.game_id))
+    return Unmarked(found, tracks.markable(scope, roll))
 
 
 @writes
-def mark(
-    scope: Scope, roll_id: int, shown: int, name: str, amount: int, size: int | None
-) -> TrackChange:
+def mark(scope: Scope, roll_id: int, shown: int, asked: Marking) -> TrackChange:
     """`shown` is what was getting through when the form opened."""
     view = views.of_roll(scope, _own_loss(scope, roll_id))
     if not (view.entered and view.offers_mark):
@@ -52,12 +49,9 @@ def mark(
             f"What gets through has changed from {shown} to {through} while your form was open. "
             "Press Mark again."
         )
-    if not name.strip():
-        raise Refusal("Choose a track, or name a new one, such as Wounds.")
     # The soak, if there is one, so that its void takes the mark back too.
     last = _own_loss(scope, (view.entered.soak or view.entered.answer).id)
-    character = characters.get(scope.tx, last.character_id)
-    change = tracks.mark_for(scope, Cost(last, in_contest=True), character, name, amount, size=size)
+    change = tracks.mark_for(scope, Cost(last, in_contest=True), asked)
     last = rolls.save(scope.tx, replace(last, marked=through))
     scope.mark_roll(last)
     if last.soak:

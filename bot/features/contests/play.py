@@ -46,16 +46,26 @@ def _to_oppose(scope: Scope, on_card: Sequence[Roll], character_id: int | None) 
     found = [views.of_roll(scope, roll) for roll in roll_lookup.opposable(scope, on_card)]
     if character_id is not None:
         return Question(found, _last_pool(scope, character_id, soak=False), {}, character_id)
-    likely_id, others = scope.active.id if scope.active else None, []
-    if scope.game and rights.plays_anyone(scope):
-        others = characters.in_games(scope.tx, [scope.game.id])
-        theirs = replace(visibility.known_rolls(scope), user_id=scope.actor.user_id)
-        last = rolls.last_answer(scope.tx, theirs, soak=False)
-        free = {each.id for each in others} - {found[0].roll.character_id}
-        npcs = [each.id for each in others if each.npc and each.id in free]
-        guesses = (last and last.character_id, likely_id, npcs[0] if len(npcs) == 1 else None)
-        likely_id = next((guess for guess in guesses if guess in free), None)
+    active_id = scope.active.id if scope.active else None
+    if not (scope.game and rights.plays_anyone(scope)):
+        found = _unanswered(scope, found)
+        return Question(found, _last_pool(scope, active_id, soak=False), {}, active_id)
+    others = characters.in_games(scope.tx, [scope.game.id])
+    theirs = replace(visibility.known_rolls(scope), user_id=scope.actor.user_id)
+    last = rolls.last_answer(scope.tx, theirs, soak=False)
+    free = {each.id for each in others} - {found[0].roll.character_id}
+    npcs = [each.id for each in others if each.npc and each.id in free]
+    guesses = (last and last.character_id, active_id, npcs[0] if len(npcs) == 1 else None)
+    likely_id = next((guess for guess in guesses if guess in free), None)
     return Question(found, _last_pool(scope, likely_id, soak=False), labelled(others), likely_id)
+
+
+def _unanswered(scope: Scope, found: Sequence[RollView]) -> list[RollView]:
+    """Those that a player may still answer, so that they fill in no form in vain."""
+    answers = [earlier_answer(scope, view.roll.id, scope.active) for view in found]
+    if answers[0] and all(answers):
+        raise _answered(answers[0])
+    return [view for view, answer in zip(found, answers, strict=True) if not answer]
 
 
 def _last_pool(scope: Scope, character_id: int | None, *, soak: bool) -> str | None:
@@ -76,18 +86,15 @@ def _last_pool(scope: Scope, character_id: int | None, *, soak: bool) -> str | N
 def oppose(scope: Scope, roll_id: int, pool: str, character_id: int) -> Rolled | AgainstItself:
     request = Request(System.ROLL, pool, character=character_id or None, against=roll_id)
     plan = plan_for(scope, request)
-    _check_first_answer(scope, roll_id, plan.character)
+    # A form that is sent twice gives no second try.
+    if answer := earlier_answer(scope, roll_id, plan.character):
+        raise _answered(answer)
     return roll_or_ask(scope, request, plan)
 
 
-def _check_first_answer(scope: Scope, roll_id: int, character: Character | None) -> None:
-    """A form that is sent twice gives no second try. An NPC may be a mob, and answer again."""
-    if character.npc if character else rights.plays_anyone(scope):
-        return
-    character_id = character.id if character else None
-    if answer := earlier_answer(scope, roll_id, character_id, scope.actor.user_id):
-        who = f"{character.name} has" if character else "You have"
-        raise Refusal(f"{who} already answered that roll, with {answer.tag}.")
+def _answered(answer: Roll) -> Refusal:
+    who = f"{answer.character_name} has" if answer.character_id else "You have"
+    return Refusal(f"{who} already answered that roll, with {answer.tag}.")
 
 
 @reads

@@ -9,14 +9,15 @@ from bot.features.rolls.cards import roll_card, which_roll_first
 from bot.features.rolls.play import Rolled
 from bot.features.rolls.views import RollView
 from bot.features.tracks import lookup
-from bot.features.tracks.cards import changed, option_label, track_field
+from bot.features.tracks.cards import changed, cost_form, option_label
 from bot.features.tracks.play import TrackChange
-from bot.ui import phrases
-from bot.ui.model import MOST_CHOICES, Card, Field, Form, Reply
+from bot.ui import notices, phrases
+from bot.ui.model import MOST_CHOICES, Button, Card, Field, Form, Reply
 from bot.ui.presses import Press
 from rules import Condition, limits
 from storage.queries.tracks import Track
 
+OTHER_MARKS = "other"
 _MOST_MARKS = 3
 
 
@@ -45,7 +46,7 @@ def form(found: Untaken) -> Form | Card:
             "The Condition's name",
             "Soaked",
             start.name,
-            required=not found.tracks,
+            required=not found.uses_tracks,
             max_length=limits.NAME,
             description=seen_by,
         ),
@@ -66,27 +67,45 @@ def form(found: Untaken) -> Form | Card:
         ),
         Field("note", "A note", value=note, required=False, max_length=limits.NOTE),
     ]
-    if found.tracks:
+    if found.uses_tracks:
         fields.insert(0, _marks(found.tracks))
     return Form("Take the price", Press.PRICE_FORM.id(roll.card_id, roll.id), fields)
 
 
 def _marks(found: Sequence[Track]) -> Field:
     """One list of tracks and amounts, since a form has room for no more."""
-    label, most = (
-        "Mark a track in place of a Condition",
-        min(MOST_CHOICES // len(found), _MOST_MARKS),
-    )
-    if not most:
-        return track_field(found, label, required=False)
+    roomy = [track for track in found if not track.full]
+    most = min((MOST_CHOICES - 1) // max(len(roomy), 1), _MOST_MARKS)
     choices = {
         f"{amount} {lookup.choice(track)}": f"+{amount} on {option_label(track)}"
-        for track in found
+        for track in roomy
         for amount in range(1, most + 1)
     }
-    return Field("marks", label, required=False, choices=choices)
+    choices[OTHER_MARKS] = "Another track or amount" if choices else "Choose or start a track"
+    return Field("marks", "Mark a track in place of a Condition", required=False, choices=choices)
+
+
+def to_other_marks(found: Untaken) -> Card:
+    """Discord opens no form in answer to a form, so a button stands between the two."""
+    roll = found.views[0].roll
+    button = Button("Mark", Press.PRICE_MARK.id(roll.card_id, roll.id))
+    said = "The price is not taken yet. Press Mark to choose or start a track, and give the amount."
+    return Card([said], None, [button], private=True)
+
+
+def marks_form(found: Untaken) -> Form:
+    roll = found.views[0].roll
+    return cost_form(found.tracks, Press.PRICE_MARK_FORM.id(roll.card_id, roll.id), "Stress", 1)
 
 
 def taken(change: ConditionChange | TrackChange, on_card: Sequence[RollView]) -> Reply:
-    said = changed([change]) if isinstance(change, TrackChange) else [condition_changed(change)]
-    return Reply(said, update=roll_card(Rolled(on_card)))
+    return Reply(_said(change), update=roll_card(Rolled(on_card)))
+
+
+def taken_apart(change: ConditionChange | TrackChange) -> Reply:
+    """From the button of `to_other_marks`, which then goes."""
+    return notices.settled("The price is taken.", *_said(change))
+
+
+def _said(change: ConditionChange | TrackChange) -> Sequence[Card]:
+    return changed([change]) if isinstance(change, TrackChange) else [condition_changed(change)]

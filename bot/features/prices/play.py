@@ -7,8 +7,9 @@ from bot.features.closing.still_open import offers_price, why_closed
 from bot.features.conditions.play import ConditionChange, Typed, already_has, put_on
 from bot.features.rolls import views
 from bot.features.rolls.views import RollView
+from bot.features.tracks import lookup
 from bot.features.tracks import play as tracks
-from bot.features.tracks.play import Cost, TrackChange
+from bot.features.tracks.play import Cost, Marking, TrackChange
 from bot.request import rights, roll_lookup, visibility
 from bot.request.context import reads, writes
 from bot.request.scope import Scope
@@ -23,18 +24,12 @@ class Untaken:
     views: Sequence[RollView]
     """The rolls on a card whose price is still to be taken."""
     tracks: Sequence[Track]
+    uses_tracks: bool
+    """A table that has none is not offered one."""
     held: Condition | None
     """The Condition that the price names, if the character has it already."""
     price: str | None
     """None away from the roll's channel, since the form would carry its words here."""
-
-
-@dataclass(frozen=True)
-class OnTrack:
-    """A price that is taken as marks."""
-
-    name: str
-    amount: int
 
 
 @reads
@@ -43,10 +38,11 @@ def untaken(scope: Scope, card_id: int, roll_id: int) -> Untaken:
     roll = _own_price(scope, roll_id or card_id)
     found = [roll] if roll_id else rolls.on_card_with(scope.tx, roll)
     if offered := [views.of_roll(scope, roll) for roll in found if offers_price(roll)]:
-        character = characters.get(scope.tx, roll.character_id)
+        markable = tracks.markable(scope, roll)
         return Untaken(
             offered,
-            tracks.markable(scope, character, roll.game_id),
+            markable,
+            bool(markable or (roll.game_id == scope.game_id and lookup.known_here(scope))),
             already_has(scope, roll),
             visibility.roll_as_seen(scope, roll, private=False).price,
         )
@@ -55,7 +51,7 @@ def untaken(scope: Scope, card_id: int, roll_id: int) -> Untaken:
 
 @writes
 def take(
-    scope: Scope, roll_id: int, cost: Typed | OnTrack
+    scope: Scope, roll_id: int, cost: Typed | Marking
 ) -> tuple[ConditionChange | TrackChange, list[RollView]]:
     """Turn a roll's price into a Condition, or into marks. Also returns the rolls on its card."""
     roll = _own_price(scope, roll_id)
@@ -63,10 +59,12 @@ def take(
     if not offers_price(roll) or character is None:
         raise _too_late(roll)
     change: ConditionChange | TrackChange
-    if isinstance(cost, OnTrack):
-        change = tracks.mark_for(scope, Cost(roll), character, cost.name, cost.amount)
-    else:
+    if isinstance(cost, Marking):
+        change = tracks.mark_for(scope, Cost(roll), cost)
+    elif cost.name.strip():
         change = put_on(scope, character, roll.game_id, cost, roll)
+    else:
+        raise Refusal("Name the Condition that this price leaves, such as Soaked.")
     roll = rolls.save(scope.tx, replace(roll, price_taken=True))
     scope.mark_roll(roll)
     return change, views.of_card(scope, roll)

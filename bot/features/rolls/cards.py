@@ -23,7 +23,17 @@ _LONGEST_POOL = 1200  # a footer holds 2,048 characters
 def roll_reply(rolled: Rolled | AgainstItself) -> Reply:
     if isinstance(rolled, AgainstItself):
         return Reply([_against_itself(rolled)])
-    return Reply([roll_card(rolled), *arrival_notes(rolled.arrival)])
+    return Reply([roll_card(rolled), *_second_try(rolled), *arrival_notes(rolled.arrival)])
+
+
+def _second_try(rolled: Rolled) -> Iterator[Card]:
+    if earlier := rolled.answered_before:
+        view = rolled.views[0]
+        said = (
+            f"**{phrases.roller(view.roll)}** had answered that roll already, with {earlier}. "
+            "Both answers stand, unless a Storyteller voids one."
+        )
+        yield Card([said], None, private=view.private)
 
 
 def _against_itself(asked: AgainstItself) -> Card:

@@ -52,7 +52,7 @@ def below_the_dice(view: RollView, result: CoreRoll) -> Iterator[Line]:
     if roll.voided:
         yield _push(roll, result)
         return
-    yield from lines.price(view, applies=roll.price_applies)
+    yield from _price(view)
     if roll.complications:
         yield f"**{counted(roll.complications, 'complication')}**"
     yield _push(roll, result)
@@ -87,7 +87,20 @@ def _contests(view: RollView, successes: str) -> Iterator[Line]:
     else:
         yield successes
     yield marked(entered) if entered else None
-    yield from shortened([told_to(view.roll, each) for each in opened], 900)
+    yield from shortened(
+        [f"`{each.answer.tag}` {told_to(view.roll, each)}" for each in opened], 900
+    )
+
+
+def _price(view: RollView) -> Iterator[Line]:
+    """It follows the roll's own grade. Where the verdict goes the other way, that is explained."""
+    roll, is_losing = view.roll, bool(lost(view))
+    yield from lines.price(view, applies=roll.price_applies)
+    if roll.price and view.exchanges and roll.price_applies != is_losing:
+        alone = "fails" if roll.price_applies else "succeeds"
+        yield Footnote(
+            f"A price follows the roll, not the contest, and this one {alone} by itself."
+        )
 
 
 def _theirs(opposed: Opposed) -> str:
@@ -142,11 +155,11 @@ def _aim(view: RollView) -> tuple[str, Fraction] | None:
     result, losses = view.roll.result, lost(view)
     assert isinstance(result, CoreRoll)
     if view.exchanges and not view.roll.soak:
-        nearest = max(losses, key=lambda each: each.contest.chance_to_turn(), default=None)
-        if nearest is None or not (chance := nearest.contest.chance_to_turn()):
+        chances = {each.answer.tag: each.contest.chance_to_turn() for each in losses}
+        if not any(chances.values()):
             return None
-        whom = f" against {nearest.answer.tag}" if len(view.exchanges) > 1 else ""
-        return f"win{whom}", chance
+        nearest = max(chances, key=lambda tag: chances[tag])
+        return f"win against {nearest}" if len(view.exchanges) > 1 else "win", chances[nearest]
     if (odds := push_odds(result)) is None or (view.roll.soak and not losses):
         return None
     better, chance = odds

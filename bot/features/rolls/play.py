@@ -54,6 +54,8 @@ class Rolled:
     views: Sequence[RollView]
     """The rolls on one card."""
     arrival: Arrival | None = None
+    answered_before: str | None = None
+    """The number of the same character's earlier answer to the same roll."""
 
 
 def carry_out(scope: Scope, plan: Plan, times: int = 1) -> Rolled:
@@ -61,6 +63,7 @@ def carry_out(scope: Scope, plan: Plan, times: int = 1) -> Rolled:
     if arrival := arrive(scope, plan.character):
         plan = replace(plan, character=arrival.character)
     _check_character(scope, plan)
+    earlier = plan.opposed and verdicts.earlier_answer(scope, plan.opposed.roll.id, plan.character)
     character, made = plan.character, [_roll_once(scope, plan, None)]
     first = made[0]
     if plan.willpower and isinstance(first, StoredCoreRoll):
@@ -72,7 +75,8 @@ def carry_out(scope: Scope, plan: Plan, times: int = 1) -> Rolled:
             scope.tx, replace(first, batch_id=first.id, balances=made[-1].balances)
         )
     verdicts.mark_earlier(scope, first)
-    return Rolled([views.of_roll(scope, each, character, is_new=True) for each in made], arrival)
+    on_card = [views.of_roll(scope, each, character, is_new=True) for each in made]
+    return Rolled(on_card, arrival, earlier.tag if earlier and not plan.soaks else None)
 
 
 def _check_character(scope: Scope, plan: Plan) -> None:

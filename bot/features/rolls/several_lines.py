@@ -28,8 +28,9 @@ def below_the_headline(views: Sequence[RollView]) -> Iterator[Line]:
         yield from _one(view, others_answered=answered)
     results = [view.roll.result for view in standing]
     core_rolls = [result for result in results if isinstance(result, CoreRoll)]
-    if core_rolls:
+    if core_rolls and not any(view.exchanges for view in views):
         yield f"{counted(sum(r.successes for r in core_rolls), 'success', 'successes')} in all"
+    if core_rolls:
         yield Footnote(
             f"Margins: {', '.join(f'{r.margin:+}' if r.margin else '0' for r in core_rolls)}."
         )
@@ -87,7 +88,8 @@ def _one(view: RollView, *, others_answered: bool) -> Iterator[Line]:
     else:
         waits = "unanswered" if others_answered and _succeeded(view) else None
         said = dotted(f"{phrases.successes(result)}: {grade}", waits)
-    taken = "price taken" if roll.price_taken and not roll.voided else None
+    due = "price applies" if roll.price and roll.price_applies else None
+    price = None if roll.voided else "price taken" if roll.price_taken else due
     amended = f"amended to {phrases.stakes_of(roll).lower()}" if roll.amended else None
-    yield f"`{roll.tag}` {dotted(said, taken, amended)}"
+    yield f"`{roll.tag}` {dotted(said, price, amended)}"
     yield faces.dice_line(result)

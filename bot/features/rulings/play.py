@@ -95,12 +95,16 @@ def _undo_void(scope: Scope, roll: Roll) -> Ruled:
         and (now.soak or (roll.marked and now.marked))
     ):
         raise Refusal("This void can no longer be undone, because that lead was settled again.")
-    again = roll.against_id and not (roll.soak or roll.npc) and roll.character_id
-    if again and verdicts.earlier_answer(scope, roll.against_id or 0, roll.character_id, None):
+    character = characters.get(tx, roll.character_id)
+    first_id = roll.against_id if character and not roll.soak else None
+    if (
+        first_id
+        and (last := verdicts.earlier_answer(scope, first_id, character))
+        and last.id > roll.id
+    ):
         raise Refusal("This void can no longer be undone, because that roll was opposed again.")
     if roll.call_id and answering.has_answered(rolls.answers_to(tx, roll.call_id), roll):
         raise Refusal("This void can no longer be undone, because its call was answered again.")
-    character = characters.get(tx, roll.character_id)
     owed = ledgers.refunded_for(tx, roll.id) if character else 0
     if character and owed > character.willpower:
         raise Refusal(

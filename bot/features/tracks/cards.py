@@ -2,15 +2,28 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.features.tracks import lookup
 from bot.features.tracks.play import TrackChange
 from bot.ui import phrases
 from bot.ui.markup import clip, dotted, escape, listed, shortened
-from bot.ui.model import MOST_CHOICES, Art, Button, Card, Field, Footnote, Line, Reply, Style, Tone
+from bot.ui.model import (
+    MOST_CHOICES,
+    Art,
+    Button,
+    Card,
+    Field,
+    Footnote,
+    Form,
+    Line,
+    Reply,
+    Style,
+    Tone,
+)
 from bot.ui.presses import Press
+from rules import limits
 from rules.text import counted
 from storage.queries.events import EventKind
 from storage.queries.tracks import Track
@@ -36,19 +49,27 @@ def pipped(line: str) -> Art:
 def _what_happened(change: TrackChange) -> str:
     track, marks = change.track, counted(abs(change.amount), "mark")
     moved = f"{marks} {'added' if change.amount > 0 else 'taken off'}." if change.amount else ""
+    is_back = track.marks > change.amount
     what = {
-        EventKind.TRACK_ADDED: "The track is back." if track.marks else "A new track.",
-        EventKind.TRACK_CHANGED: "The track is changed.",
+        EventKind.TRACK_ADDED: "The track is back." if is_back else "A new track.",
         EventKind.TRACK_REMOVED: "The track is removed.",
     }.get(change.kind)
     is_full = track.full and change.kind is not EventKind.TRACK_REMOVED
     sentences = (
         what,
+        *(_differences(change.before, track) if change.before else ()),
         moved,
         f"**{escape(track.name)} is full.**" if is_full else None,
         f"{counted(change.left_over, 'mark')} did not fit." if change.left_over > 0 else None,
     )
-    return " ".join(filter(None, sentences)) or "It was empty already."
+    return " ".join(filter(None, sentences))
+
+
+def _differences(old: Track, new: Track) -> Iterator[str]:
+    if new.size != old.size:
+        yield f"Its size was {old.size}." if old.size else "It had no size before."
+    if new.hidden != old.hidden:
+        yield "It is now hidden from the players." if new.hidden else "It is no longer hidden."
 
 
 def change_lines(changes: Iterable[TrackChange]) -> list[Line]:
@@ -104,3 +125,27 @@ def track_field(found: Sequence[Track], label: str, *, required: bool = True) ->
     choices = {lookup.choice(track): option_label(track) for track in found}
     only = next(iter(choices)) if required and len(found) == 1 else None
     return Field("track", label, value=only, required=required, choices=choices)
+
+
+def cost_form(
+    found: Sequence[Track], press: str, hint: str, amount: int, about: str | None = None
+) -> Form:
+    """Marks what a roll costs, on one of these tracks or on a new one."""
+    label = "Or name a new track" if found else "Name a new track"
+    fields = [
+        Field("name", label, hint, required=not found, max_length=limits.NAME),
+        Field("amount", "Marks", value=str(amount), max_length=4, description=about),
+        Field(
+            "size",
+            "A new track's size",
+            "Leave this empty for no limit",
+            required=False,
+            max_length=4,
+        ),
+    ]
+    if found:
+        field = track_field(found, "Which track?", required=False)
+        own = [track for track in found if track.character]
+        is_plain = len(own) == 1 and not own[0].full and field.choices
+        fields.insert(0, replace(field, value=lookup.choice(own[0])) if is_plain else field)
+    return Form("Mark a track", press, fields)

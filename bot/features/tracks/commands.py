@@ -5,7 +5,9 @@ from discord.app_commands import Group, Namespace, Range, autocomplete, describe
 from bot.features import options
 from bot.features.options import Amount, Choices, hints, matching, suggests
 from bot.features.tracks import cards, play
+from bot.features.tracks.play import Marking
 from bot.gateway import routing
+from bot.gateway.routing import whole_number
 from bot.gateway.wiring import ANYWHERE, command
 from bot.request.character_lookup import Reach
 from bot.request.context import Context
@@ -20,6 +22,12 @@ group = Group(
 _characters = options.characters(Reach.PLAYED, everyone=True)
 _Marks = Range[int, -AMOUNT, AMOUNT]
 _WHICH = {"name": "The track's name", "character": "Whose track, if several have that name"}
+
+
+def marking(track: str = "", name: str = "", amount: str = "", size: str = "") -> Marking:
+    """What `cards.cost_form` has sent. A typed name counts before the list's, which is preset."""
+    marks = whole_number(amount, "The amount") or 0
+    return Marking(name.strip() or track.strip(), marks, whole_number(size, "The size"))
 
 
 @suggests

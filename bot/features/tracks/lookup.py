@@ -99,7 +99,9 @@ def only(found: Sequence[Track]) -> Track:
     return found[0]
 
 
-def named(scope: Scope, name: str, character: str | None) -> list[Track]:
+def named(
+    scope: Scope, name: str, character: str | None, *, offer_to_add: bool = False
+) -> list[Track]:
     """The tracks that a command means: one, or for `(everyone)` one of each who has it."""
     if character is None:
         if scope.active is None:
@@ -107,10 +109,15 @@ def named(scope: Scope, name: str, character: str | None) -> list[Track]:
         groups = [known_here(scope)]
     else:
         groups = [known(scope, each, game_of(scope, each)) for each in owners(scope, character)]
-    found = [_meant(scope, fitting) for group in groups if (fitting := called(name, group))]
-    if not found:
-        raise _unknown(scope, name, character, [track for group in groups for track in group])
-    return found
+    if found := [_meant(scope, fitting) for group in groups if (fitting := called(name, group))]:
+        return found
+    if is_choice(name):
+        raise Refusal(GONE)
+    name = tidy(name)[:100]
+    missing = f"There is no track called “{name}” {'for them' if character else 'here'}."
+    if close := near_miss(name, (track.name for group in groups for track in group)):
+        raise Refusal(f"{missing} Did you mean {close}?")
+    raise Refusal(missing, *(_ways_to_add(scope, name, character) if offer_to_add else ()))
 
 
 def _meant(scope: Scope, fitting: Sequence[Track]) -> Track:
@@ -122,16 +129,10 @@ def _meant(scope: Scope, fitting: Sequence[Track]) -> Track:
     return only(active if active and not rights.plays_anyone(scope) else allowed)
 
 
-def _unknown(scope: Scope, name: str, character: str | None, among: Sequence[Track]) -> Refusal:
-    if is_choice(name):
-        return Refusal(GONE)
-    name = tidy(name)[:100]
-    missing = f"There is no track called “{name}” {'for them' if character else 'here'}."
-    if close := near_miss(name, (track.name for track in among)):
-        return Refusal(f"{missing} Did you mean {close}?")
+def _ways_to_add(scope: Scope, name: str, character: str | None) -> list[Command]:
     add = Command("track add", f"name:{name}")
-    if character is None and scope.game and not rights.plays_anyone(scope):
-        if scope.active is None:
-            return Refusal(missing)
-        character = scope.active.name
-    return Refusal(missing, add.with_option("character", character) if character else add)
+    if character:
+        return [add.with_option("character", character)]
+    if scope.game is None or rights.plays_anyone(scope):
+        return [add]
+    return [add.with_option("character", scope.active.name)] if scope.active else []

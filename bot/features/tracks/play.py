@@ -10,7 +10,7 @@ from bot.request.scope import Scope, ServerScope
 from rules import Refusal, limits
 from rules.errors import Command
 from rules.text import checked_name, checked_note, key
-from storage.queries import events, tracks
+from storage.queries import characters, events, tracks
 from storage.queries.characters import EVERYONE
 from storage.queries.events import Event, EventKind
 from storage.queries.tracks import Track, TrackCause, TrackEntry
@@ -27,6 +27,19 @@ class TrackChange:
     left_over: int = 0
     """What was asked for, and did not fit."""
     reason: str | None = None
+    before: Track | None = None
+    """How it stood, if its size or its secrecy has changed."""
+
+
+@dataclass(frozen=True)
+class Marking:
+    """What a form asks to have marked."""
+
+    name: str
+    """A track's, or a choice from the form's list."""
+    amount: int
+    size: int | None = None
+    """For a track that this starts."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +86,8 @@ def mark(
     scope: Scope, name: str, amount: int, character: str | None, reason: str | None
 ) -> tuple[list[TrackChange], list[Character]]:
     """Also returns those of `(everyone)` who have no such track."""
-    changes = mark_tracks(scope, lookup.named(scope, name, character), amount, reason)
+    found = lookup.named(scope, name, character, offer_to_add=amount > 0)
+    changes = mark_tracks(scope, found, amount, reason)
     meant = lookup.owners(scope, character) if key(character or "") == EVERYONE else []
     marked = {change.track.character_id for change in changes}
     return changes, [each for each in meant if each and each.id not in marked]
@@ -115,37 +129,34 @@ def markable_here(scope: Scope) -> list[Track]:
     return [track for track in lookup.known_here(scope) if rights.may_change_track(scope, track)]
 
 
-def markable(scope: Scope, character: Character | None, game_id: int | None) -> list[Track]:
-    """What the actor may mark for a character: its tracks, and for a Storyteller the game's."""
-    found = tracks.of(scope.tx, character, game_id) if character else []
-    found += tracks.of(scope.tx, None, game_id) if game_id else []
+def markable(scope: Scope, roll: Roll) -> list[Track]:
+    """What the actor may mark for a roll: its character's tracks, and the game's."""
+    character = characters.get(scope.tx, roll.character_id)
+    found = tracks.of(scope.tx, character, roll.game_id) if character else []
+    found += tracks.of(scope.tx, None, roll.game_id) if roll.game_id else []
     return [track for track in found if rights.may_change_track(scope, track)]
 
 
-def mark_for(
-    scope: Scope,
-    cost: Cost,
-    character: Character | None,
-    name: str,
-    amount: int,
-    *,
-    size: int | None = None,
-    reason: str | None = None,
-) -> TrackChange:
-    """Mark what a roll costs, on one of `markable`: by its name, or by a form's choice.
+def mark_for(scope: Scope, cost: Cost, asked: Marking) -> TrackChange:
+    """Mark what a roll costs, on one of `markable`.
 
-    A new name starts a track of that size on the character, or with none, on the game.
+    A new name starts a track on the roll's character, or with none, on the game.
     """
-    fitting = lookup.called(name, markable(scope, character, cost.roll.game_id))
-    if fitting:
+    roll = cost.roll
+    if not asked.name:
+        raise Refusal("Choose a track, or name a new one, such as Wounds.")
+    if not 1 <= asked.amount <= limits.AMOUNT:
+        raise Refusal(f"The amount must be a whole number from 1 to {limits.AMOUNT:,}.")
+    if fitting := lookup.called(asked.name, markable(scope, roll)):
         track = lookup.only([each for each in fitting if each.character] or fitting)
-    elif lookup.is_choice(name):
+        return mark_tracks(scope, [track], asked.amount, None, cost)[0]
+    if lookup.is_choice(asked.name):
         raise Refusal(lookup.GONE)
-    else:
-        track = Track(cost.roll.game_id, character, checked_name(name), size)
-        rights.check_may_change_track(scope, track)
-        track = _start(scope, track)
-    return mark_tracks(scope, [track], amount, reason, cost)[0]
+    character = characters.get(scope.tx, roll.character_id)
+    track = Track(roll.game_id, character, checked_name(asked.name), asked.size)
+    rights.check_may_change_track(scope, track)
+    [change] = mark_tracks(scope, [_start(scope, track)], asked.amount, None, cost)
+    return replace(change, kind=EventKind.TRACK_ADDED)
 
 
 def mark_tracks(
@@ -231,7 +242,7 @@ def _change(scope: Scope, old: Track, new: Track) -> TrackChange:
     # The marks that no longer fit go first, or the database would refuse the new size.
     new = tracks.move(scope.tx, TrackEntry(new, scope.actor.stamp, 0, TrackCause.RESIZE))
     tracks.save(scope.tx, new)
-    return _record(scope, EventKind.TRACK_CHANGED, new, new.marks - old.marks)
+    return replace(_record(scope, EventKind.TRACK_CHANGED, new, new.marks - old.marks), before=old)
 
 
 def _move(

@@ -59,4 +59,4 @@ def marked(exchange: Exchange) -> str | None:
         return None
     if exchange.marked == exchange.contest.gets_through:
         return f"Marked: {marks(exchange.marks)}"
-    return f"Marked before this changed, and left so: {marks(exchange.marks)}"
+    return f"Marked when {exchange.marked} got through: {marks(exchange.marks)}. That mark stays."

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from bot.features.tracks import play as tracks
 from bot.features.tracks.play import Cost, Mark, TrackChange
-from bot.request import visibility
+from bot.request import rights, visibility
 from bot.request.scope import Scope, ServerScope
 from bot.request.visibility import SeenRoll
 from rules import Contest, difficulty_against
 from storage.queries import calls, rolls
 from storage.queries.message_links import CardKind
-from storage.records import Roll, StoredCoreRoll
+from storage.records import Character, Roll, StoredCoreRoll
 
 
 @dataclass(frozen=True)
@@ -77,14 +77,18 @@ def led_with(scope: ServerScope, roll: Roll) -> list[Exchange]:
     return [entered] if (entered := entered_by(scope, roll)) else opened_by(scope, roll)
 
 
-def earlier_answer(
-    scope: ServerScope, first_id: int, character_id: int | None, player_id: int | None
-) -> Roll | None:
-    """The public answer that a character, or a player without one, has given to a roll."""
-    for answer in rolls.against(scope.tx, first_id):
-        same = answer.character_id == character_id and (
-            character_id or answer.player_id == player_id
-        )
+def earlier_answer(scope: Scope, first_id: int, character: Character | None) -> Roll | None:
+    """The latest public answer to a roll by this character, or by the actor without one.
+
+    An NPC may be a mob, and so may a Storyteller with no character. Their answers do not count.
+    """
+    if character.npc if character else rights.plays_anyone(scope):
+        return None
+    for answer in reversed(rolls.against(scope.tx, first_id)):
+        if character:
+            same = answer.character_id == character.id
+        else:
+            same = answer.character_id is None and answer.player_id == scope.actor.user_id
         if same and not (answer.voided or answer.soak or answer.secret):
             return answer
     return None

@@ -136,6 +136,8 @@ PRESSED = {
     Press.TALENT_CHOICE: ([3, 1], {}, [OWNER]),
     Press.PRICE: ([3], {}, [OWNER, ST]),
     Press.PRICE_FORM: ([3], {"name": "Hurt"}, [OWNER, ST]),
+    Press.PRICE_MARK: ([3, 3], {}, [OWNER, ST]),
+    Press.PRICE_MARK_FORM: ([3, 3], {"name": "Cuts", "amount": "1"}, [OWNER, ST]),
     Press.KEEP_CONDITION: ([3], {}, [OWNER, ST]),
     Press.ADJUST: ([1, 0], {}, [OWNER, ST]),
     Press.ADJUST_PAGE: ([1, 0, 0], {}, [OWNER, ST]),

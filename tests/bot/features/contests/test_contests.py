@@ -51,6 +51,8 @@ async def test_one_typed_command_and_then_only_buttons(game, thug):
     ]
     soaked = await soak(ann, defence, 9, 3)
     assert soaked.lines[1:4] == ["2 get through", "Dice: 9 3", "1 success to soak a lead of 3"]
+    healing = ann.submit(await ann.press(soaked, "Mark"), name="Wounds", amount="-1")
+    assert "from 1 to 1,000" in await game.refused(healing)
     form, second_form = await ann.press(soaked, "Mark"), await ann.press(defence, "Mark")
     assert form.fields == {"name": "", "amount": "2", "size": ""}
     assert "Wounds 2/5" in (await ann.submit(form, name="Wounds", size="5")).public
@@ -70,15 +72,18 @@ async def test_one_typed_command_and_then_only_buttons(game, thug):
 
 
 async def test_a_beaten_success_is_a_loss_with_the_odds_of_winning(game):
-    first = await game.bo.roll(6, 6, 6)
+    first = await game.bo.roll(6, 6, 6, price="a jam")
     await oppose(game.ann, first, 10, 10, 10, 6)
     assert (first.lines[1], colour(first)) == ("Vera wins by 4", Tone.BAD)
     assert {
         "A push has a 1.3% chance to win.",
         "By itself: Comfortable success, margin +2.",
+        "The price is avoided: a jam.",
+        "A price follows the roll, not the contest, and this one succeeds by itself.",
     } <= set(first.lines)
     pushed = await game.bo.push(first, 10, 10, 6)
     assert pushed.last.lines[1] == "Ilse wins by 1 against Vera"
+    assert "not the contest" not in first.text
 
 
 async def test_a_push_that_cannot_win_is_not_urged(game):
@@ -115,7 +120,7 @@ async def test_ties_go_by_the_setting_that_stood_at_the_answer(game):
         [PUSH_LABEL],
     )
     assert first.lines[1] == "@Sam wins 1 of 2"
-    assert {"Vera wins", "@Sam wins against Ilse"} <= set(first.lines)
+    assert {"#2 Vera wins", "#3 @Sam wins against Ilse"} <= set(first.lines)
 
 
 async def test_pushed_from_is_what_the_roll_was_then(game):
@@ -145,6 +150,7 @@ async def test_each_form_remembers_its_characters_own_pool(game, thug):
         "pool": "2 (armour)"
     }
     assert "Vera has already answered" in await game.refused(ann.submit(second_form))
+    assert "Vera has already answered" in await game.refused(ann.press(second, "Oppose"))
 
     form = await sam.press(await ann.roll(6), "Oppose")
     assert sorted(form.fields["character"]) == ["As myself", "Ilse", "Thug", "Vera"]
@@ -209,7 +215,7 @@ async def test_a_soak_follows_pushes_and_a_mark_stays(game):
         "Ilse wins by 4 against Vera, who soaks 1: 3 get through",
         "What has been marked stays as it is.",
     ]
-    assert {"3 get through", "Marked before this changed, and left so: Wounds +1"} <= set(
+    assert {"3 get through", "Marked when 1 got through: Wounds +1. That mark stays."} <= set(
         soaked.lines
     )
     await game.ann.push(answer, 10, 10, 6)
@@ -234,6 +240,8 @@ async def test_voiding_any_of_the_three_takes_the_mark_back_until_the_undo(game,
 async def test_a_lead_is_soaked_once_even_by_way_of_an_undo(game):
     answer = await oppose(game.ann, await game.bo.roll(10, 10), 2)
     await soak(game.ann, answer, 2)
+    assert "cannot be opposed" in await game.refused(game.bo.type("roll", pool="1", against="3"))
+    assert [label[:2] for label in await game.bo.suggestions("roll", "against")] == ["#2", "#1"]
     assert "soaked once" in await game.refused(game.ann.press_late(answer, "Soak"))
     voided = await game.sam.type("fix void")
     await soak(game.ann, answer, 6)

@@ -21,6 +21,20 @@ async def test_an_undo_brings_back_no_answer_that_was_given_again(game, hit):
     assert "opposed again" in await game.refused(game.sam.press(voided, "Undo"))
 
 
+async def test_the_table_is_told_of_a_second_typed_answer(game, hit):
+    assert "already" not in (await game.ann.roll(2, against="1")).text
+    second = await game.ann.roll(6, against="1")
+    assert "Vera had answered that roll already, with #2." in second.last.public
+    assert "stands again" in (await game.sam.press(await game.sam.type("fix void"), "Undo")).text
+
+
+async def test_a_full_track_is_not_preset_for_the_next_wound(game, hit):
+    await game.ann.type("track add", name="Wounds", size=1, character="Vera")
+    await game.ann.type("track mark", name="Wounds")
+    form = await game.ann.press(await oppose(game.ann, hit, 2), "Mark")
+    assert "Choose a track" in await game.refused(game.ann.submit(form))
+
+
 async def test_oppose_answers_a_call_against_that_roll_which_its_roller_does_not(game, hit):
     call = await game.sam.type("call roll", pool="2", against="1")
     assert "Waiting for @Ann" in call.lines

@@ -34,12 +34,28 @@ async def test_a_price_can_mark_a_track_which_a_void_takes_back(game, system):
     assert "Wounds 0/5" in (await game.sam.type("fix void")).public
 
 
+async def test_a_price_can_start_a_track_with_any_amount(game):
+    ann = game.ann
+    await game.sam.type("track add", name="Alarm")
+    card = await ann.roll(2, price="a cut")
+    empty = ann.submit(await ann.press(card, "Take the price"), name="")
+    assert "Name the Condition" in await game.refused(empty)
+    form = await ann.press(card, "Take the price")
+    step = await ann.submit(form, marks=[form.fields["marks"]["Choose or start a track"]])
+    assert (step.public, "Take the price" in card.buttons) == ("", True)
+    taken = await ann.submit(await ann.press(step, "Mark"), name="Wounds", amount="4", size="6")
+    assert taken.last.public == "Vera · Wounds 4/6 ●●●●○○\nA new track. 4 marks added."
+    assert "The price has been taken: Wounds +4" in card.lines
+    assert "taken already" in await game.refused(ann.press_late(step, "Mark"))
+
+
 async def test_on_a_card_of_several_it_asks_which_roll_first(game):
     card = await game.ann.roll(2, 6, 3, pool="1", times=3, price="a fall")
     menu = await game.ann.press(card, "Take the price")
     assert [label[:2] for label in menu.options] == ["#1", "#3"]
     await game.ann.submit(await game.ann.choose(menu, "#3"))
-    assert ["price taken" in line for line in card.lines[2:8:2]] == [False, False, True]
+    ends = [line.split(" · ")[1:] for line in card.lines[2:8:2]]
+    assert ends == [["price applies"], [], ["price taken"]]
 
 
 @pytest.mark.parametrize("price", ["HUSH", "HUSH " * 20])

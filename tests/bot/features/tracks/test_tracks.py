@@ -34,6 +34,10 @@ async def test_a_player_keeps_their_own_and_it_shows_on_the_sheet(game):
     assert "Tracks XP 7" in (await game.ann.type("character show")).lines
     assert "Only its player" in await game.refused(game.bo.type("track mark", name="XP"))
     assert "Did you mean XP?" in await game.refused(game.ann.type("track mark", name="XPs"))
+    assert "name:Luck character:Vera" in await game.refused(
+        game.ann.type("track mark", name="Luck")
+    )
+    assert "/track add" not in await game.refused(game.ann.type("track remove", name="Luck"))
 
 
 async def test_everyone_gets_one_and_a_name_alone_must_fit_only_one(game):
@@ -56,7 +60,9 @@ async def test_adding_it_again_changes_its_size_or_reveals_it(game):
     await game.refused(game.sam.type("track add", name="Ritual", size=8))
     smaller = await game.sam.type("track add", name="Ritual", size=4)
     assert ("Ritual 4/4" in smaller.private, smaller.public) == (True, "")
-    assert "Ritual 4/4" in (await game.sam.type("track add", name="Ritual", hidden=False)).public
+    assert smaller.lines[1] == "Its size was 8. 2 marks taken off. Ritual is full."
+    shown = await game.sam.type("track add", name="Ritual", hidden=False)
+    assert shown.public == "Ritual 4/4 ●●●●\nIt is no longer hidden. Ritual is full."
 
 
 async def test_a_removal_can_be_undone_once_after_a_restart(game):
