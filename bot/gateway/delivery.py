@@ -1,8 +1,8 @@
 """Sending a handler's answer, and passing on which older cards must follow it."""
 
 import asyncio
-from collections.abc import Container, Mapping
-from contextlib import ExitStack
+from collections.abc import Awaitable, Callable, Container, Mapping
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 
 import discord
@@ -11,7 +11,7 @@ from bot.gateway import actors, charts
 from bot.gateway.edit_queue import Asker, Target
 from bot.gateway.edits import Token
 from bot.gateway.invite import invite_link
-from bot.gateway.messages import BARE, Look
+from bot.gateway.messages import BARE, Look, menu_behind
 from bot.gateway.redrawer import Redrawer
 from bot.gateway.responder import Responder
 from bot.request.context import Context, Observer
@@ -19,6 +19,7 @@ from bot.request.scope import Scope
 from bot.ui import notices
 from bot.ui.model import Answer, Art, Card, Form, Reply
 from bot.workers.jobs import Progress
+from rules import Refusal
 from storage.errors import StorageError
 from storage.queries import text_readers
 from storage.queries.message_links import CardKind, CardRef
@@ -55,6 +56,7 @@ class Delivery:
     redrawer: Redrawer
     look: Look
     pressed: CardRef | None
+    refresh: Callable[[Context], Awaitable[Answer]] | None
     _sent: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def send(self, answer: Answer) -> None:
@@ -78,6 +80,11 @@ class Delivery:
         if self._is_a_list and reply.update and reply.update.ref and not reply.update.private:
             self.redrawer.mark(reply.update.ref, asker)
             reply = replace(reply, update=None)
+        # A further choice takes a list's place. Otherwise the list stays, and is drawn again.
+        refresh = None if reply.update and reply.update.menu else self.refresh
+        if refresh and reply.update:
+            secret_cards = [reply.update] if reply.update.ref else []
+            reply = replace(reply, cards=[*secret_cards, *reply.cards], update=None)
         shown = {card.ref: card for card in (reply.update, *reply.cards) if card and card.ref}
         with ExitStack() as in_flight:
             # Nothing is awaited between the commit and here, so these come in the commits' order.
@@ -94,7 +101,13 @@ class Delivery:
             if stale and message:
                 token = await self._token_for(stale)
                 self.redrawer.mark_pressed(stale, message, token, asker)
+            if refresh:  # only after a defer can the token reach the list
+                await self.responder.acknowledge()
             await self._send_cards(reply, asker)
+        if refresh:
+            with suppress(Refusal, StorageError):  # the reply itself has been given
+                if isinstance(listed := await refresh(self.context), Reply):
+                    await self._send_cards(listed, asker)
         if reply.needs_edits and (warning := self._why_no_edits()):
             await self.responder.send(notices.note(warning), BARE)
 
@@ -113,9 +126,7 @@ class Delivery:
     @property
     def _is_a_list(self) -> bool:
         """Whether the press came from a private menu, which stands in for other cards' buttons."""
-        rows = getattr(self.interaction.message, "components", ())
-        parts = (part for row in rows for part in getattr(row, "children", ()))
-        return self._is_private and any(isinstance(part, discord.SelectMenu) for part in parts)
+        return self._is_private and menu_behind(self.interaction) is not None
 
     def _mark_changed(self, asker: Asker, skipping: Container[CardRef | None]) -> None:
         for card in self.effects.marks:
@@ -156,7 +167,10 @@ class Delivery:
     async def _send_cards(self, reply: Reply, asker: Asker) -> None:
         if reply.update:
             await self._update(reply.update, asker)
+        elsewhere = None if reply.channel_id == self.context.actor.channel_id else reply.channel_id
         for card in reply.cards:
+            if elsewhere and not card.private:
+                card = await self._post(card, elsewhere)
             look = await self._look_of(card, private=card.private)
             wants_chart = card.chart and look.embeds
             if card.file or wants_chart:  # an upload may itself take longer than the deadline
@@ -172,6 +186,13 @@ class Delivery:
             elif card.file:
                 await self.responder.send(notices.UPLOAD_FAILED, BARE)
                 break
+
+    async def _post(self, card: Card, channel_id: int) -> Card:
+        """Post a card in another channel, and return the user's copy."""
+        message_id = await self.responder.post(card, self.look, channel_id)
+        if card.ref:
+            self.context.services.message_links.note(card.ref, message_id)
+        return notices.copy_of(card, channel_id, posted=bool(message_id))
 
     async def _update(self, card: Card, asker: Asker) -> None:
         look = await self._look_of(card, private=self._is_private)

@@ -65,8 +65,12 @@ class Dispatcher:
         interaction: discord.Interaction,
         work: Work[Answer],
         pressed: tuple[CardKind, int] | None = None,
+        refresh: Work[Answer] | None = None,
     ) -> None:
-        """`pressed` says which card a button is on, if that is one which is kept current."""
+        """`pressed` says which card a button is on, if that is one which is kept current.
+
+        `refresh` draws the list that something was chosen from.
+        """
         if not self._recent.is_new(interaction.id):
             return
         actor = actor_of(interaction, self.recent_events.channel_name(interaction))
@@ -83,7 +87,9 @@ class Dispatcher:
             here = {actor.channel_id: actor.channel_name}
             look = BARE if effects.plain else self._look(actor.server_id, here)
             card = CardRef(actor.server_id, *pressed) if pressed else None
-            delivery = Delivery(interaction, context, effects, responder, self.redrawer, look, card)
+            delivery = Delivery(
+                interaction, context, effects, responder, self.redrawer, look, card, refresh
+            )
             await delivery.send(answer)
         except AlreadyHandled:
             log.info("Interaction %s was delivered again, and ignored", interaction.id)

@@ -174,7 +174,8 @@ def _view(buttons: Sequence[Button], menu: Menu | None) -> ui.View:
             discord.SelectOption(label=clip(o.label, 100), value=o.id, description=o.description)
             for o in menu.options
         ]
-        view.add_item(ui.Select(custom_id=MENU_ID, placeholder=menu.prompt, options=options))
+        custom_id = f"{MENU_ID}{_VARIANT}{menu.refresh}" if menu.refresh else MENU_ID
+        view.add_item(ui.Select(custom_id=custom_id, placeholder=menu.prompt, options=options))
     for button in buttons:
         style = discord.ButtonStyle[button.style.value]
         view.add_item(ui.Button(label=button.label, custom_id=button.id, style=style))
@@ -220,8 +221,19 @@ def _input(field: Field) -> ui.Item[Any]:
 def pressed_id(interaction: discord.Interaction) -> str:
     """The id of a button or a form, or of the option that was chosen in a menu."""
     data: Mapping[str, Any] = interaction.data or {}
-    chosen = data.get("values") if data.get("custom_id") == MENU_ID else None
+    chosen = data.get("values")
     return str(chosen[0] if chosen else data.get("custom_id", "")).partition(_VARIANT)[0]
+
+
+def menu_behind(interaction: discord.Interaction) -> str | None:
+    """The `refresh` of the menu that a choice or its form came from. None if there is no menu."""
+    data: Mapping[str, Any] = interaction.data or {}
+    if data.get("component_type") == discord.ComponentType.button.value:
+        return None
+    rows = getattr(interaction.message, "components", ())
+    parts = (part for row in rows for part in getattr(row, "children", ()))
+    menus = (part for part in parts if isinstance(part, discord.SelectMenu))
+    return next((menu.custom_id.partition(_VARIANT)[2] for menu in menus), None)
 
 
 def submitted(interaction: discord.Interaction, *, typed_only: bool = False) -> dict[str, str]:

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import TypeAlias
 
 import discord
@@ -166,11 +167,15 @@ class Responder:
             (plain, BARE, self._respond),
         ]
         if not card.private:
-            attempts.append((plain, BARE, self._post))
+            attempts.append((plain, BARE, partial(self._post, self._interaction.channel_id or 0)))
         for version, its_look, route in attempts:
             if message_id := await self._send_all(pages(version, its_look), card.private, route):
                 return message_id
         return None
+
+    async def post(self, card: Card, look: Look, channel_id: int) -> int | None:
+        """As `send`, to another channel."""
+        return await self._send_all(pages(card, look), False, partial(self._post, channel_id))
 
     async def _send_all(self, messages: list[Message], private: bool, route: Route) -> int | None:
         first_id = None
@@ -210,11 +215,9 @@ class Responder:
         self._placeholder = None
         return filled.id
 
-    async def _post(self, message: Message, _private: bool) -> int | None:
+    async def _post(self, channel_id: int, message: Message, _private: bool) -> int | None:
         """As the bot itself, which needs no interaction token."""
-        channel = self._interaction.client.get_partial_messageable(
-            self._interaction.channel_id or 0
-        )
+        channel = self._interaction.client.get_partial_messageable(channel_id)
         return (await channel.send(**message.to_send())).id
 
     def _took_effect(self, error: Exception) -> bool:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import discord
 
-from bot.gateway.messages import pressed_id, submitted
+from bot.gateway.messages import menu_behind, pressed_id, submitted
 from bot.gateway.wiring import Handler, as_typed, dispatcher_of
 from bot.request.context import Context
 from bot.ui import notices
@@ -44,10 +44,15 @@ def on(press: Press, card: CardKind | None = None) -> Callable[[H], H]:
     return register
 
 
+def _parse(press_id: str) -> tuple[Route | None, list[int]]:
+    if (parts := _ID.fullmatch(press_id)) is None:
+        return None, []
+    return ROUTES.get(parts[1]), list(map(int, parts[2].split(":")[1:]))
+
+
 async def route(interaction: discord.Interaction) -> None:
-    parts = _ID.fullmatch(pressed_id(interaction))
-    found = ROUTES.get(parts[1]) if parts else None
-    numbers = list(map(int, parts[2].split(":")[1:])) if parts else []
+    found, numbers = _parse(pressed_id(interaction))
+    lister, page = _parse(menu_behind(interaction) or "")
 
     async def work(context: Context) -> Answer:
         if found is None:
@@ -63,7 +68,8 @@ async def route(interaction: discord.Interaction) -> None:
             )
 
     pressed = (found.card, numbers[0]) if found and found.card and numbers else None
-    await dispatcher_of(interaction).answer(interaction, work, pressed)
+    refresh = (lambda context: lister.handler(context, *page)) if lister else None
+    await dispatcher_of(interaction).answer(interaction, work, pressed, refresh)
 
 
 def whole_number(text: str, what: str) -> int | None:

@@ -52,6 +52,8 @@ class Option:
 class Menu:
     prompt: str
     options: Sequence[Option]
+    refresh: str = ""
+    """For a list of things to do: the id of the press that draws it again, after each of them."""
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,8 @@ class Reply:
     """An older card that should follow. The user is told if it cannot be edited."""
     needs_edits: bool = False
     """Whether to warn the user if the bot will be unable to edit its cards here."""
+    channel_id: int | None = None
+    """Where its public cards belong, if that may not be where the user is."""
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,14 @@ def settled(outcome: str, *announcements: Card) -> Reply:
     return Reply(announcements, update=note(outcome))
 
 
+def copy_of(card: Card, channel_id: int, *, posted: bool) -> Card:
+    """For the user, of a card that belongs in another channel."""
+    said = "This is posted in" if posted else "Only you see this, because Tenfold cannot post in"
+    lines = [*card.lines, f"{said} <#{channel_id}>."]
+    buttons = () if posted else card.buttons
+    return replace(card, lines=lines, buttons=buttons, private=True, ping=(), ref=None)
+
+
 def working(progress: Progress | None) -> Card:
     said = "Tenfold is working on that. The result will appear here when it is ready."
     if progress is None:

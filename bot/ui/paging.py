@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from bot.ui.markup import how_many_fit
-from bot.ui.model import Button, Card, Footnote, Form, Option, Reply, Style
+from bot.ui.model import Button, Card, Footnote, Form, Menu, Option, Reply, Style
 
 
 @dataclass(frozen=True)
 class Page:
     """The part of a list that one message shows."""
 
+    number: int
     shown: slice
     buttons: Sequence[Button]
     note: Footnote | None
@@ -31,7 +32,7 @@ def page_of(
         if 0 <= other < len(starts)
     ]
     note = Footnote(f"Page {number + 1} of {len(starts)}") if buttons else None
-    return Page(slice(starts[number], [*starts, len(items)][number + 1]), buttons, note)
+    return Page(number, slice(starts[number], [*starts, len(items)][number + 1]), buttons, note)
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Item:
 @dataclass(frozen=True)
 class Listing:
     lines: Sequence[str]
-    options: Sequence[Option]
+    menu: Menu | None
     buttons: Sequence[Button]
     note: Footnote | None
 
@@ -60,7 +61,8 @@ def listing(items: Sequence[Item], number: int, room: int, press: Callable[[int]
         lines += [f"**{section}**"] if section else []
         lines += (item.text for item in within)
     options = {item.option.id: item.option for item in items[page.shown] if item.option}
-    return Listing(lines, list(options.values()), page.buttons, page.note)
+    menu = Menu("Do one of these", list(options.values()), press(page.number)) if options else None
+    return Listing(lines, menu, page.buttons, page.note)
 
 
 def newest_and_older(newest: str | None, older: str | None) -> list[Button]:

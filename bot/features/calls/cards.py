@@ -24,16 +24,25 @@ _MOST_PINGS = 25
 
 
 def call_title(call: Call) -> str:
-    """Not markdown."""
-    return call.intent or ("A roll" if call.system is System.ROLL else "An action")
+    """Not markdown. With no intent, its pool tells it from the others."""
+    if call.intent or call.pool:
+        return call.intent or f"Call for {_pool(call)}"
+    return "A roll" if call.system is System.ROLL else "An action"
+
+
+def _pool(call: Call) -> str | None:
+    return clip(phrases.pool(call.pool), 350) if call.pool else None
 
 
 def call_label(call: Call) -> str:
-    """Not markdown. It starts with the call's number, so it works when it is pasted."""
-    return clip(
-        dotted(f"Call {call.id}", call_title(call), phrases.pool(call.pool) if call.pool else None),
-        100,
-    )
+    """Not markdown."""
+    pool = _pool(call) if call.intent else None
+    return clip(dotted(call_title(call), pool, phrases.stakes(call.stakes)), 100)
+
+
+def call_names(call: Call) -> list[str]:
+    """What may be typed for it. A command that is pasted holds its suggestion's label."""
+    return [call_title(call), call_label(call)]
 
 
 def opening_line(call: Call) -> str:
@@ -56,8 +65,8 @@ def _stakes(view: CallView) -> str:
 def _terms(view: CallView) -> Iterator[Line]:
     call = view.call
     yield heading(escape(call_title(call)))
-    pool = escape(clip(phrases.pool(call.pool), 350)) if call.pool else "A pool of your choice"
-    yield dotted(pool, _stakes(view))
+    pool = None if call.pool and not call.intent else _pool(call) or "A pool of your choice"
+    yield dotted(pool and escape(pool), _stakes(view))
     if view.opposed:
         yield against_line(view.opposed)
     if call.price:
@@ -172,20 +181,20 @@ def edited(result: Edited, editor_id: int) -> Reply:
     first_stakes = result.before.awaits_stakes and not call.awaits_stakes
     verb = "sets the stakes of" if first_stakes else "changes"
     price = f"The price: {escape(call.price)}" if call.price else None
-    pool = escape(clip(phrases.pool(call.pool), 200)) if call.pool else None
+    pool = escape(_pool(call) or "") if call.intent else None
     lines = [
         f"{user(editor_id)} {verb} **{escape(call_title(call))}**.",
         dotted(pool, _stakes(view), price) or None,
     ]
-    ping = (
-        [call.player_id]
-        if call.player_id and call.player_id != editor_id and not view.is_finished
-        else []
-    )
-    return Reply([Card(lines, None, ping=ping)], update=call_card(view))
+    ping = [call.player_id] if call.player_id and call.player_id != editor_id else []
+    said = Card(lines, None, ping=ping)
+    return Reply([said], update=call_card(view), channel_id=call.stamp.channel_id)
 
 
 def withdrawn(call: Call, user_id: int) -> Card:
-    what = "the proposal" if call.proposed else "the call"
-    which = f" **{escape(call.intent)}**" if call.intent else f" number {call.id}"
-    return Card([f"{user(user_id)} withdraws {what}{which}."], None)
+    what, pool = "proposal" if call.proposed else "call", _pool(call)
+    if call.intent:
+        which = f"the {what} **{escape(call.intent)}**"
+    else:
+        which = f"the {what} for **{escape(pool)}**" if pool else f"a {what}"
+    return Card([f"{user(user_id)} withdraws {which}."], None)

@@ -1,7 +1,9 @@
 """`/call`, and the buttons and forms of a call's card."""
 
+from dataclasses import replace
+
 import discord
-from discord.app_commands import Group, Namespace, autocomplete, choices, describe
+from discord.app_commands import Choice, Group, Namespace, autocomplete, choices, describe
 
 from bot.features import options, suggestions
 from bot.features.calls import answering, cards, forms, play
@@ -24,6 +26,7 @@ from bot.ui import paging
 from bot.ui.model import Answer
 from bot.ui.presses import Press
 from rules import Refusal, Stakes, System
+from rules.text import search_key
 from storage.queries.message_links import CardKind
 
 group = Group(name="call", description="Agree on a roll before the dice fall", **SERVERS)
@@ -114,15 +117,20 @@ async def propose(
 
 @suggests
 async def open_calls(context: Context, typed: str, _others: Namespace) -> Choices:
-    found = await suggestions.open_calls(context)
-    return options.numbered({call.id: cards.call_label(call) for call in found}, typed)
+    labels = {call.id: cards.call_label(call) for call in await suggestions.open_calls(context)}
+    return [
+        Choice(name=label, value=str(call_id))
+        for call_id, label in labels.items()
+        if search_key(typed) in search_key(label)
+    ]
 
 
 @command(group, "Close a call, or a proposal of your own")
 @describe(call="Which one. Default: the latest here")
 @autocomplete(call=open_calls)
 async def withdraw(context: Context, call: str | None = None) -> Answer:
-    return cards.withdrawn(await play.withdraw(context, call), context.actor.user_id)
+    withdrawn = await play.withdraw(context, call, cards.call_names)
+    return cards.withdrawn(withdrawn, context.actor.user_id)
 
 
 @routing.on(Press.ANSWER, CardKind.CALL)
@@ -140,7 +148,9 @@ async def answer(
     result = await answering.answer(context, call_id, version, pool, character_id)
     if isinstance(result, StakesChanged):
         return cards.stakes_changed(result.view, pool)
-    return forms.answer(result, version) if isinstance(result, Question) else roll_reply(result)
+    if isinstance(result, Question):
+        return forms.answer(result, version)
+    return replace(roll_reply(result), channel_id=result.views[0].roll.stamp.channel_id)
 
 
 @routing.on(Press.ADJUST, CardKind.CALL)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.features.calls.waiting import awaited_by
@@ -17,7 +17,7 @@ from bot.request.scope import Scope, ServerScope
 from bot.request.visibility import SeenRoll
 from rules import Line, Refusal, Stakes, System
 from rules.syntax.lines import PoolContext
-from rules.text import checked_note, counted, keyboard_forms, tidy
+from rules.text import checked_note, counted, key, keyboard_forms, tidy
 from storage.queries import calls, characters, events, rolls
 from storage.queries.events import Event, EventKind
 from storage.queries.message_links import CardKind, CardRef, MessageLink
@@ -25,6 +25,7 @@ from storage.queries.roll_search import Search
 from storage.records import UNSAVED, Authors, Call, Closed, Helper
 
 NUDGE_MINUTES = 10
+_LOOKED_AT = 100
 _NUMBER = re.compile(r"(?:call )?#?(\d{1,18})(?: ·.*)?", re.ASCII | re.IGNORECASE)
 
 
@@ -175,14 +176,17 @@ def _authors(before: Call, after: Call, editor: int) -> Authors:
 
 
 @writes
-def withdraw(scope: Scope, which: str | None) -> Call:
-    """Returns the call as the channel may see it."""
+def withdraw(scope: Scope, which: str | None, names: Callable[[Call], Sequence[str]]) -> Call:
+    """`which` is a call's id or one of its names. Returns the call as the channel may see it."""
     if which is None:
         found = withdrawable(scope, 1, scope.actor.channel_id)
-    else:
-        number = _NUMBER.fullmatch(keyboard_forms(which).strip())
-        named = calls.get(scope.tx, int(number[1])) if number else None
+    elif number := _NUMBER.fullmatch(keyboard_forms(which).strip()):
+        named = calls.get(scope.tx, int(number[1]))
         found = [named] if named and named.game_id == scope.game_here().id else []
+    else:
+        found = [c for c in withdrawable(scope, _LOOKED_AT) if key(which) in map(key, names(c))]
+    if len(found) > 1:
+        raise Refusal("Several open calls have that name. Pick one from the suggestions.")
     if not found:
         what = "open call" if rights.makes_rulings(scope) else "open proposal of yours"
         raise Refusal(f"Tenfold found no {what} here. The call option suggests those there are.")
@@ -201,14 +205,25 @@ def withdrawable(scope: Scope, most: int, channel_id: int | None = None) -> list
 
 
 def open_here(scope: Scope, call_id: int) -> Call:
-    """The call whose button was pressed, if it still takes presses."""
+    """The call that was pressed, or chosen from a list, if it still takes presses.
+
+    From then on the actor stands in the call's channel, so that an answer belongs to its scene.
+    """
     called = calls.get(scope.tx, call_id)
-    if called is None or called.stamp.channel_id != scope.actor.channel_id:
+    if called is None or not is_in_reach(scope, called):
         raise Refusal("That call is no longer stored. Ask your Storyteller for a new one.")
     _check_open(called)
     if called.game_id != scope.game_id:  # the channel has been moved to another category
         raise Refusal(f"This call is closed. {WHY_CLOSED[Closed.UNLINKED]}")
+    scope.actor = replace(scope.actor, channel_id=called.stamp.channel_id)
     return called
+
+
+def is_in_reach(scope: Scope, called: Call) -> bool:
+    """Whether it was made here, or in a place of this game whose words the actor may read."""
+    return called.stamp.channel_id == scope.actor.channel_id or (
+        called.game_id == scope.game_id and visibility.may_read(scope, called.stamp, called.game_id)
+    )
 
 
 def _check_open(called: Call) -> None:
@@ -240,7 +255,7 @@ def view_of_call(scope: ServerScope, call: Call, *, secrets: bool = False) -> Ca
         list(map(visibility.on_its_card, shown)),
         bool(answers),
         opposed(scope, call.against_id),
-        awaited_by(scope, call),
+        awaited_by(scope, call, answers),
         {roll.id: found for roll in shown if (found := verdicts.entered_by(scope, roll))},
     )
 
@@ -258,7 +273,7 @@ def results(scope: Scope, call_id: int) -> CallView:
 def nudge(scope: Scope, call_id: int) -> tuple[Call, list[int], MessageLink]:
     """The call, whom to ping, and where its card is."""
     called = open_here(scope, call_id)
-    awaited = awaited_by(scope, called)
+    awaited = awaited_by(scope, called, rolls.answers_to(scope.tx, called.id))
     if not (others := [each for each in awaited if each != scope.actor.user_id]):
         raise Refusal(f"This call waits for no one{' but you' if awaited else ''}.")
     wait = (called.nudged_at or 0) + NUDGE_MINUTES * 60 - scope.now

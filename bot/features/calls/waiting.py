@@ -1,11 +1,13 @@
 """Whom a call waits for."""
 
+from collections.abc import Sequence
+
 from bot.request.scope import ServerScope
 from storage.queries import characters, games, places, rolls
-from storage.records import Call
+from storage.records import Call, Roll
 
 
-def awaited_by(scope: ServerScope, call: Call) -> list[int]:
+def awaited_by(scope: ServerScope, call: Call, answers: Sequence[Roll]) -> list[int]:
     """The Storytellers until it has stakes, and then the players who have not answered."""
     tx = scope.tx
     opposed = rolls.get(tx, call.against_id)
@@ -13,7 +15,7 @@ def awaited_by(scope: ServerScope, call: Call) -> list[int]:
         return []
     if call.awaits_stakes:
         return list(games.storytellers_of(tx, call.game_id))
-    answered = {roll.player_id for roll in rolls.answers_to(tx, call.id)}
+    answered = {roll.player_id for roll in answers}
     if call.player_id:
         return [] if answered else [call.player_id]
     channel = places.channel(tx, call.stamp.channel_id)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.features.calls.cards import call_title
 from bot.features.games.cards import place_name
 from bot.features.overview.play import Member, Overview, Standing, WaitingCall
-from bot.features.overview.turn_cards import ROOM, items_of, menu_of
+from bot.features.overview.turn_cards import CUT, ROOM, items_of
 from bot.features.tracks.cards import pipped, reading
 from bot.ui import paging, phrases
 from bot.ui.markup import aside, clip, dotted, escape, heading, linked, shortened, user
@@ -61,9 +61,11 @@ def game(found: Overview, number: int = 0) -> Card:
     title = "Storytellers" if len(found.storytellers) > 1 else "Storyteller"
     nobody = "none. Anyone with Manage Server can add one, with `/game storyteller add`"
     roster = [member_line(each, with_player=True) for each in standing.roster]
+    listed_below = {each.call.id for each in (*found.turn.calls, *found.turn.proposals)}
+    others = [each for each in standing.calls if each.call.id not in listed_below]
     items = [
         *(Item(None, line) for line in roster or [aside("No character has joined yet.")]),
-        *(Item(counted(standing.all_calls, "open call"), _open_call(c)) for c in standing.calls),
+        *(Item("Calls that wait for others", _open_call(each)) for each in others),
         *items_of(found.turn),
     ]
     page = paging.listing(items, number, ROOM, Press.GAME_PAGE.id)
@@ -75,6 +77,7 @@ def game(found: Overview, number: int = 0) -> Card:
         _complications(standing),
         *map(pipped, shortened(list(map(reading, standing.tracks)))),
         *map(pipped, page.lines),
+        CUT if found.turn.is_cut or standing.all_calls > len(standing.calls) else None,
         page.note,
     ]
-    return Card(lines, buttons=page.buttons, menu=menu_of(page.options), private=True)
+    return Card(lines, buttons=page.buttons, menu=page.menu, private=True)

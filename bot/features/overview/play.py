@@ -33,7 +33,7 @@ class Member:
 class WaitingCall:
     call: Call
     link: MessageLink
-    awaited: Sequence[int] = ()
+    awaited: Sequence[int]
     """The players who have yet to answer."""
 
 
@@ -73,7 +73,11 @@ def standing_of(
         if npcs or not track.secret:
             counts[track.character_id].append(track)
     waiting = [
-        WaitingCall(call, scope.link_to(CardKind.CALL, call.id), awaited_by(scope, call))
+        WaitingCall(
+            call,
+            scope.link_to(CardKind.CALL, call.id),
+            awaited_by(scope, call, rolls.answers_to(tx, call.id)),
+        )
         for call in calls.latest_waiting(tx, game.id, most_calls)
     ]
     return Standing(

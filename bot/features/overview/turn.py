@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
+from bot.features.calls.play import is_in_reach
 from bot.features.rolls import views
 from bot.features.rolls.views import RollView
 from bot.request import rights, visibility
@@ -22,7 +24,7 @@ class OpenCall:
     call: Call
     link: MessageLink
     is_here: bool
-    """A call is answered where it was made, since its words may be private to that channel."""
+    is_in_reach: bool
 
 
 @dataclass(frozen=True)
@@ -44,16 +46,17 @@ class Turn:
     complications: Sequence[OpenRoll]
     pushes: Sequence[OpenRoll]
     talents: Sequence[OpenRoll]
+    is_cut: bool
 
 
 def turn_of(scope: Scope) -> Turn:
     tx, game, user_id = scope.tx, scope.game_here(), scope.actor.user_id
     known, rules_here = visibility.known_rolls(scope), rights.makes_rulings(scope)
     recent = replace(known, involving=user_id, still_open=True, voided=False)
+    by_system = [rolls.latest(tx, replace(recent, system=system), LOOKED_AT) for system in System]
     own = [
         (_open_roll(scope, roll), views.of_roll(scope, roll))
-        for system in System
-        for roll in rolls.latest(tx, replace(recent, system=system), LOOKED_AT)
+        for roll in chain(*by_system)
         if rights.acts_for(scope, roll)
     ]
     to_answer = calls.waiting_on(tx, game.id, user_id, LOOKED_AT)
@@ -73,6 +76,7 @@ def turn_of(scope: Scope) -> Turn:
         complications=[_open_roll(scope, roll) for roll in ones],
         pushes=[each for each, view in own if view.can_push],
         talents=[each for each, view in own if view.offers_talent],
+        is_cut=LOOKED_AT in (len(to_answer), len(to_rule_on), len(ones), *map(len, by_system)),
     )
 
 
@@ -91,8 +95,9 @@ def _open_roll(scope: Scope, roll: Roll) -> OpenRoll:
 
 
 def _open_call(scope: Scope, call: Call) -> OpenCall:
-    link, is_here = (
+    return OpenCall(
+        visibility.call_as_seen(scope, call),
         scope.link_to(CardKind.CALL, call.id),
         call.stamp.channel_id == scope.actor.channel_id,
+        is_in_reach(scope, call),
     )
-    return OpenCall(visibility.call_as_seen(scope, call), link, is_here)

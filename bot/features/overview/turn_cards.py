@@ -1,29 +1,28 @@
 """What waits on one user, as a list whose menu does each thing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from bot.features.calls.cards import call_title
-from bot.features.overview.turn import OpenCall, OpenRoll, Turn
+from bot.features.overview.turn import LOOKED_AT, OpenCall, OpenRoll, Turn
 from bot.features.rolls.cards import next_push
 from bot.ui import paging, phrases
 from bot.ui.markup import clip, dotted, escape, heading, linked
-from bot.ui.model import Card, Menu, Option
+from bot.ui.model import Card, Footnote, Option
 from bot.ui.paging import Item
 from bot.ui.presses import Press
 
 ROOM = 1300
+CUT = Footnote(
+    f"This covers the latest {LOOKED_AT} open calls and rolls of each kind. Older ones are in /log."
+)
 
 
 def turn_card(turn: Turn, number: int = 0) -> Card:
     page = paging.listing(list(items_of(turn)), number, ROOM, Press.TURN_PAGE.id)
     if not page.lines:
         return Card(["Nothing is waiting on you."], private=True)
-    lines = [heading("Waiting on you"), *page.lines, page.note]
-    return Card(lines, buttons=page.buttons, menu=menu_of(page.options), private=True)
-
-
-def menu_of(options: Sequence[Option]) -> Menu | None:
-    return Menu("Do one of these", options) if options else None
+    lines = [heading("Waiting on you"), *page.lines, CUT if turn.is_cut else None, page.note]
+    return Card(lines, buttons=page.buttons, menu=page.menu, private=True)
 
 
 def items_of(turn: Turn) -> Iterator[Item]:
@@ -54,16 +53,25 @@ def items_of(turn: Turn) -> Iterator[Item]:
         press = Press.PUSH_CHOICE.id(due.roll.id, next_push(due.roll))
         yield _roll("Rolls that you can still push", due, "Spend 1 Willpower", press)
     for due in turn.talents:
-        press = Press.TALENT_PAGE.id(due.roll.id, 0)
-        yield _roll("Talents that you have not chosen yet", due, "Use a Talent", press)
+        first, *others = due.roll.openings
+        verb, press = f"Use {first.talent.name}", Press.TALENT_CHOICE.id(due.roll.id, 1)
+        if others:
+            verb, press = "Use a Talent", Press.TALENT_PAGE.id(due.roll.id, 0)
+        yield _roll("Talents that you have not chosen yet", due, verb, press)
 
 
 def _call(section: str, each: OpenCall, verb: str, press: str) -> Item:
-    title = clip(call_title(each.call), 50)
-    line = f"- {linked(escape(title), each.link)}"
-    if each.is_here:
-        return Item(section, line, Option(f"{verb}: {title}", press))
-    return Item(section, f"{line}, in <#{each.call.stamp.channel_id}>")
+    """With its terms, since choosing it rolls at once."""
+    call, title = each.call, clip(call_title(each.call), 50)
+    line = dotted(
+        linked(escape(title), each.link),
+        escape(clip(phrases.pool(call.pool), 60)) if call.pool and call.intent else None,
+        "opposed" if call.against_id else phrases.stakes(call.stakes),
+        f"price: {escape(clip(call.price, 60))}" if call.price else None,
+        None if each.is_here else f"in <#{call.stamp.channel_id}>",
+    )
+    option = Option(f"{verb}: {title}", press) if each.is_in_reach else None
+    return Item(section, f"- {line}", option)
 
 
 def _roll(section: str, each: OpenRoll, verb: str, press: str, detail: str | None = None) -> Item:

@@ -3,19 +3,21 @@
 from functools import partial
 
 from bot.features.calls.cards import call_title
+from bot.features.closing.cards import what_lapsed
+from bot.features.closing.play import Lapsed
 from bot.features.history.cards import event_told
 from bot.features.scenes.recap import Moment, Recap
 from bot.features.verdicts.cards import told
 from bot.features.verdicts.play import Exchange
 from bot.request.visibility import SeenRoll
 from bot.ui import notices, paging, phrases
-from bot.ui.markup import clip, dotted, escape, heading, listed, user
+from bot.ui.markup import clip, dotted, escape, heading, user
 from bot.ui.model import Button, Card, Footnote, Reply, Style, Tone
 from bot.ui.paging import Item
 from bot.ui.presses import Press
 from rules.text import counted
 from storage.queries.events import Event
-from storage.queries.scenes import Points, Scene
+from storage.queries.scenes import Points
 from storage.records import Call
 
 
@@ -28,15 +30,18 @@ def recap(found: Recap, number: int = 0) -> Card:
     ]
     page = paging.listing(items, number, 1200, partial(Press.RECAP_PAGE.id, scene.id))
     pushes = f" and {counted(found.pushes, 'push', 'pushes')}" if found.pushes else ""
+    lapsed = what_lapsed(Lapsed(scene.lapsed_pushes, complications=scene.lapsed_complications))
     lines = [
         heading(f"The scene ends: {escape(scene.name)}" if scene.name else "The scene ends"),
         *page.lines,
-        f"{counted(found.rolls, 'roll')}{pushes} in all.",
+        f"{counted(found.rolls, 'roll')}{pushes} in all." if found.rolls else None,
         _bank(found.points),
         Footnote("This scene was too long to tell whole. /log has its start.")
         if found.is_cut
         else None,
-        _lapsed(scene),
+        Footnote(lapsed) if lapsed else None,
+        # No recap is kept current, so its button outlasts its use.
+        Footnote("Undo works until the next roll or call here.") if found.can_resume else None,
         page.note,
     ]
     undo = [Button("Undo", Press.UNDO_SCENE.id(scene.id), Style.QUIET)] if found.can_resume else []
@@ -79,13 +84,6 @@ def _bank(points: Points) -> str | None:
     if not any(moves):
         return f"Bank: {points.after}" if points.after else None
     return f"Bank: {points.after} (it was {points.before}; {', '.join(filter(None, moves))})"
-
-
-def _lapsed(scene: Scene) -> Footnote | None:
-    things = ["the pushes that were still open"] if scene.lapsed_pushes else []
-    if scene.lapsed_complications:
-        things.append(counted(scene.lapsed_complications, "unused complication"))
-    return Footnote(f"This closes {listed(things)}.") if things else None
 
 
 def resumed(user_id: int) -> Reply:

@@ -29,6 +29,8 @@ def end(scope: Scope, name: str | None = None) -> Scene:
 def undo(scope: Scope, scene_id: int) -> Scene | None:
     """Open again all that the scene's end closed. None means that it is too late."""
     scene = ended_here(scope, scene_id)
+    if scene.game_id != scope.game_id:
+        raise Refusal("That scene's game is no longer played here.")
     rights.game_run_here(scope)
     if not can_resume(scope, scene):
         return None
@@ -45,18 +47,23 @@ def undo(scope: Scope, scene_id: int) -> Scene | None:
 
 
 def ended_here(scope: Scope, scene_id: int) -> Scene:
+    """Its recap can be read here even after its game has gone."""
     scene = scenes.get(scope.tx, scene_id)
-    if scene is None:
-        raise Refusal("That scene's end has been undone.")
-    if (scene.game_id, scene.ended.channel_id) != (scope.game_id, scope.actor.channel_id):
-        raise Refusal("That scene's game is no longer played here.")
+    if scene is None or scene.ended.channel_id != scope.actor.channel_id:
+        raise Refusal("That scene's end has been undone, or its game is no longer stored.")
     return scene
 
 
 def can_resume(scope: Scope, scene: Scene) -> bool:
     """Until the next scene has a public roll or a call, or has ended."""
     game_id, channel_id = scene.game_id, scene.ended.channel_id
+    if (
+        game_id != scope.game_id
+        or scenes.start_of_current(scope.tx, game_id, channel_id) != scene.end
+    ):
+        return False
     rolled = Search(game_id=game_id, channel_ids=[channel_id], after=scene.end.roll)
-    kinds = EventKind.CALL, EventKind.SCENE_ENDED
-    begun = EventSearch(game_id, channel_id=channel_id, after=scene.end.event, kinds=kinds)
-    return not (rolls.latest(scope.tx, rolled, 1) or events.latest(scope.tx, begun, 1))
+    called = EventSearch(
+        game_id, channel_id=channel_id, after=scene.end.event, kinds=[EventKind.CALL]
+    )
+    return not (rolls.latest(scope.tx, rolled, 1) or events.latest(scope.tx, called, 1))

@@ -63,7 +63,7 @@ async def test_a_secret_roll_reaches_no_other_player(game):
     assert "no public roll" in await game.refused(sam.type("fix void"))
     assert "0 open complications" in (await game.bo.type("complication list")).text
     assert "no public rolls" in (await game.bo.type("stats")).text
-    assert "0 rolls in all" in (await sam.type("scene end")).public
+    assert "in all" not in (await sam.type("scene end")).public
     bank = (await game.bo.type("bank show")).lines
     assert [line.split(" · <t")[0] for line in bank[3:5]] == ["-2 secret roll", "+2 secret roll"]
 

@@ -133,7 +133,7 @@ async def test_my_turn_lists_what_waits_on_each_user(game, board):
     assert turn.lines[:9] == [
         "Waiting on you",
         "Calls that you can answer",
-        "- Listen",
+        "- Listen · 2 dice",
         "",
         "Rolls that you can still push",
         "- #1 Vera · Climb · Failure",

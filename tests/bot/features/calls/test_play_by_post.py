@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.demo.transcript import as_text
+
 
 def pinged(game):
     """By the latest message that was sent."""
@@ -149,16 +151,17 @@ async def test_all_that_waits_can_be_done_from_the_list(game):
         "Soak",
         "Accept Oda",
         *["Spend 1 Willpower"] * 2,
-        "Use a Talent",
+        "Use Eye",
     ]
     listed = await ann.type("game show")  # which stays, so that the next thing can be chosen
     await ann.choose(listed, "Roll: Listen", 6, 6)
     await ann.submit(await ann.choose(listed, "Take the price"))
     assert listed.lines[0] == "The Ford"
+    assert next(iter(listed.options)).startswith("Soak")
     await ann.submit(await choose(ann, "Soak"), 6, pool="1")
     await ann.submit(await choose(ann, "Mark"), name="Wounds")
     await choose(ann, "Willpower: #1", 2, 2, 2)
-    await ann.choose(await choose(ann, "Use a Talent"), "Eye")
+    await choose(ann, "Use Eye")
     await choose(ann, "Accept Oda")
     assert "Vera: Comfortable" in call.text
     assert {"Dice: 1 | 2 2 2", "The price has been taken."} <= set(failed.lines)
@@ -171,13 +174,50 @@ async def test_all_that_waits_can_be_done_from_the_list(game):
     assert "Noise" in (await sam.submit(await choose(sam, "Complication"), text="Noise")).public
 
 
+async def test_my_turn_empties_as_its_things_are_done(game):
+    board = await game.sam.type("game board")
+    await game.sam.type("call action", risk="dire", consequence="minor", pool="2", price="a fall")
+    turn = await game.ann.press(board, "My turn")
+    assert turn.lines[2] == "- Call for 2 dice · Dire risk · Minor consequence · price: a fall"
+    rolled = await game.ann.choose(turn, "Roll", 2, 3)
+    assert "Trouble" in rolled.public
+    await game.ann.submit(await game.ann.choose(turn, "Take the price"))
+    assert turn.text == "Nothing is waiting on you."
+    assert "The price has been taken." in rolled.last.lines
+
+
+async def test_a_call_in_another_thread_is_answered_there_from_the_list(game):
+    thread = game.add_thread("cellar")
+    call = await game.sam.at(thread).type("call roll", pool="1", intent="Listen")
+    listed = await game.ann.type("game show")
+    copy = await game.ann.choose(listed, "Roll: Listen", 2)
+    assert (copy.public, "This is posted in #cellar." in copy.private) == ("", True)
+    assert "Vera: Failure" in call.text
+
+    await game.ann.choose(listed, "Spend 1 Willpower", 6, 6, 2)
+    card = as_text(thread.history()[-1], game.names)
+    assert ("Vera · Listen" in card, "Dice: 2 | 6 6 2" in card) == (True, True)
+    assert "1 roll and 1 push in all." in (await game.sam.at(thread).type("scene end")).lines
+
+
+async def test_a_call_in_a_channel_that_one_cannot_see_is_not_offered(game):
+    cellar = game.add_private_channel("cellar", game.sam, game.bo)
+    await game.sam.at(cellar).type("game link", game="The Ford")
+    call = await game.sam.at(cellar).type("call roll", pool="1", intent="Listen")
+    listed = await game.ann.type("game show")
+    assert (listed.options, "Listen" in listed.text) == ({}, False)
+    assert "no longer stored" in await game.refused(
+        game.ann.press_id(listed, call.button_id("Roll"))
+    )
+
+
 async def test_a_long_list_of_what_waits_is_paged(game):
     board = await game.sam.type("game board")
     for n in range(30):
         await game.sam.type("call roll", pool="1", intent=f"Call {n:02}")
     for seen in (await game.ann.press(board, "My turn"), await game.ann.type("game show")):
         pages = (await game.ann.read_all(seen)).splitlines()
-        assert {f"- Call {n:02}" for n in range(30)} <= set(pages)
+        assert {f"- Call {n:02} · 1 die" for n in range(30)} <= set(pages)
 
 
 async def test_a_call_follows_the_roster(game):

@@ -68,7 +68,7 @@ async def test_withdrawing(game):
     proposal = await ann.type("call propose", intent="Swim")
     first, second = [await sam.type("call roll", pool="1", intent=what) for what in ("Look", "Run")]
     assert "your own proposals" in await game.refused(ann.type("call withdraw", call="2"))
-    assert list(await ann.suggestions("call withdraw", "call")) == ["Call 1 · Swim"]
+    assert list(await ann.suggestions("call withdraw", "call")) == ["Swim"]
     assert (await ann.type("call withdraw")).public == "@Ann withdraws the proposal Swim."
     assert (await sam.type("call withdraw")).public == "@Sam withdraws the call Run."
     [label] = await sam.suggestions("call withdraw", "call")
@@ -76,6 +76,19 @@ async def test_withdrawing(game):
     assert proposal.buttons == first.buttons == second.buttons == []
     assert "withdrawn" in await game.refused(ann.press_late(first, "Roll"))
     assert "no open call" in await game.refused(sam.type("call withdraw"))
+
+
+async def test_a_call_is_withdrawn_by_its_name_unless_two_have_it(game):
+    sam = game.sam
+    for pool in ("1", "2"):
+        await sam.type("call roll", pool=pool, intent="Look")
+    await sam.type("call roll", pool="3")
+    assert "Several open calls" in await game.refused(sam.type("call withdraw", call="look"))
+    assert (
+        "the call for 3 dice." in (await sam.type("call withdraw", call="Call for 3 dice")).public
+    )
+    await sam.type("call withdraw", call="Look · 1 die")
+    assert list(await sam.suggestions("call withdraw", "call")) == ["Look · 2 dice"]
 
 
 async def test_an_adjusted_roll_shows_what_differs_from_its_call(game):

@@ -83,7 +83,7 @@ async def test_the_table_at_a_glance(game):
     await game.sam.type("character create", name="The Traitor", npc=True)
     await game.sam.type("call roll", pool="3")
     await game.ann.roll(1, 1)
-    assert (await game.bo.type("game show")).lines[:12] == [
+    assert (await game.bo.type("game show")).lines[:9] == [
         "The Ford",
         "Storyteller: @Sam",
         "Played in #table",
@@ -91,11 +91,8 @@ async def test_the_table_at_a_glance(game):
         "- Ilse · Willpower 3/3 · @Bo",
         "- Vera · Willpower 5/5 · @Ann",
         "",
-        "1 open call",
-        "- A roll waits for @Bo, @Ann",
-        "",
         "Calls that you can answer",
-        "- A roll",
+        "- Call for 3 dice",
     ]
     assert "The Traitor · NPC" in (await game.sam.type("game show")).text
 
@@ -178,9 +175,9 @@ async def test_with_no_star_in_the_bands_no_price_is_said_to_be_avoided(game):
 
 async def test_a_call_to_one_player_is_open_until_they_answer(game):
     call = await game.sam.type("call roll", pool="1", player=game.ann)
-    assert "1 open call" in (await game.bo.type("game show")).text
+    assert "Call for 1 die waits for @Ann" in (await game.bo.type("game show")).text
     await game.ann.press(call, "Roll", 2)
-    assert "open call" not in (await game.bo.type("game show")).text
+    assert "Call" not in (await game.bo.type("game show")).text
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ async def test_pushing_the_first_roll_regrades_its_answers(game):
     assert pushed.last.lines[1:] == ["@Sam wins by 1 against Vera", "@Max wins by 6 against @Sam"]
     assert "A push has an 87.5% chance to win." in tied.lines
     assert "By itself: Exceptional success, margin +6." in strong.lines
-    assert {"2 dice · Difficulty 2", "@Sam wins by 1 against Vera"} <= set(call.lines)
+    assert {"Call for 2 dice", "Difficulty 2", "@Sam wins by 1 against Vera"} <= set(call.lines)
     assert (await game.bo.type("log")).lines[3] == "Failure, margin -1, 1 success"
     assert "margin -2" in (await game.bo.press(call, "Roll", 2, 2)).text
 

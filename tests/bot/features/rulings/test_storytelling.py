@@ -153,7 +153,7 @@ async def test_a_scene_ends_in_its_own_channel_only(game):
     await game.ann.act(2, 2)
     assert "Bank: 1 (it was 0; 1 gained)" in (await game.sam.type("scene end")).lines
     await in_thread.push(aside, 2, 2, 2)
-    assert "0 rolls in all.\nBank: 1" in (await game.sam.type("scene end")).public
+    assert "The scene ends\nBank: 1" in (await game.sam.type("scene end")).public
 
 
 async def test_the_log_is_paged_newest_first_with_links(game):
