@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from bot import settings
-from bot.service import admin, doctor, running
+from bot.service import admin
 from bot.settings import StartError
 from storage.errors import StorageError
 from storage.upkeep.check import require_sqlite
@@ -65,9 +65,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    """Only a verb that talks to Discord imports the bot, which takes half of a start."""
     if arguments.verb == "demo":
         return _demo(serve=not arguments.no_serve, port=arguments.port, empty=arguments.empty)
     if arguments.verb == "doctor":
+        from bot.service import doctor
+
         return 0 if asyncio.run(doctor.run()) else 1
     configured = settings.load()
     match arguments.verb:
@@ -84,6 +87,8 @@ def _run(arguments: argparse.Namespace) -> int:
             )
             return 1 if faults else 0
         case _ if configured.token:
+            from bot.service import running
+
             asyncio.run(running.run(configured, configured.token))
         case _:
             print(NO_TOKEN, file=sys.stderr)

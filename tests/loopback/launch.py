@@ -39,6 +39,7 @@ if __name__ == "__main__":
         gc.enable()
         bare()
     else:
+        import bot.service.running  # noqa: F401
         from bot.cli import main
 
         gc.freeze()

@@ -88,7 +88,7 @@ async def test_the_figures_arrive_even_if_the_chart_fails(world, monkeypatch):
 
 
 def test_matplotlib_is_not_loaded_until_it_is_needed():
-    probe = "import sys, bot.cli; sys.exit('matplotlib' in sys.modules)"
+    probe = "import sys, bot.service.running; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
 
 
