@@ -28,9 +28,8 @@ def below_the_headline(views: Sequence[RollView]) -> Iterator[Line]:
         yield from _one(view, others_answered=answered)
     results = [view.roll.result for view in standing]
     core_rolls = [result for result in results if isinstance(result, CoreRoll)]
-    if core_rolls and not any(view.exchanges for view in views):
-        yield f"{counted(sum(r.successes for r in core_rolls), 'success', 'successes')} in all"
     if core_rolls:
+        yield f"{counted(sum(r.successes for r in core_rolls), 'success', 'successes')} in all"
         yield Footnote(
             f"Margins: {', '.join(f'{r.margin:+}' if r.margin else '0' for r in core_rolls)}."
         )
