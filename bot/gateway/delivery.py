@@ -158,7 +158,8 @@ class Delivery:
         )
 
     def _token(self, message_id: int | None) -> Token:
-        return Token(self.interaction, message_id, not actors.can_edit_cards(self.interaction))
+        only_way = not actors.can_edit_cards(self.interaction)
+        return Token.of(self.interaction, message_id, only_way=only_way)
 
     def _keep_token(self, card: Card, message_id: int | None) -> None:
         if card.ref and not card.private and self._edits_are_in_doubt():

@@ -1,8 +1,11 @@
 """The two ways to edit a card's message: as the bot, and with an interaction's token."""
 
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from typing import Self
 
 import discord
 
@@ -33,20 +36,33 @@ async def as_the_bot(client: discord.Client, link: MessageLink, card: Card, look
 class Token:
     """For 15 minutes, an interaction can edit its own messages where the bot could not."""
 
-    interaction: discord.Interaction
-    message_id: int | None = None
-    """One that it has sent. None is the one that was pressed."""
-    only_way: bool = False
+    edit_message: Callable[..., Awaitable[discord.Message]]
+    expires_at: datetime
+    reader_id: int | None
+    """Whose message it is, if a private one was pressed."""
+    only_way: bool
     """Whether the bot's own edit is known to be in vain."""
 
+    @classmethod
+    def of(
+        cls, interaction: discord.Interaction, message_id: int | None, *, only_way: bool
+    ) -> Self:
+        """For a message that it has sent, or with None for the one that was pressed."""
+        if message_id:
+            # An interaction kept for every roll would lead to full collections, of over 100 ms.
+            edit = partial(interaction.followup.edit_message, message_id)
+            return cls(edit, interaction.expires_at, None, only_way)
+        is_private = interaction.message and interaction.message.flags.ephemeral
+        reader_id = interaction.user.id if is_private else None
+        return cls(interaction.edit_original_response, interaction.expires_at, reader_id, only_way)
+
+    @property
+    def is_expired(self) -> bool:
+        return discord.utils.utcnow() >= self.expires_at
+
     async def edit(self, card: Card, look: Look) -> None:
-        parts = one_page(card, look).to_edit()
-        edited: discord.Message
         try:
-            if self.message_id:
-                edited = await self.interaction.followup.edit_message(self.message_id, **parts)
-            else:
-                edited = await self.interaction.edit_original_response(**parts)
+            edited = await self.edit_message(**one_page(card, look).to_edit())
         except discord.Forbidden as error:
             if error.code != _MISSING_PERMISSIONS or not look.embeds:
                 raise
@@ -66,14 +82,13 @@ class Tokens:
         self._held[card] = token
         self._held.move_to_end(card)
         while self._held and (
-            len(self._held) > _MOST_TOKENS
-            or next(iter(self._held.values())).interaction.is_expired()
+            len(self._held) > _MOST_TOKENS or next(iter(self._held.values())).is_expired
         ):
             self._held.popitem(last=False)
 
     def get(self, card: Hashable) -> Token | None:
         token = self._held.get(card)
-        return token if token and not token.interaction.is_expired() else None
+        return token if token and not token.is_expired else None
 
     def drop(self, card: Hashable, token: Token) -> None:
         if self._held.get(card) is token:

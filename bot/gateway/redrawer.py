@@ -147,14 +147,12 @@ class Redrawer:
 
     async def _redraw_copy(self, target: Target) -> None:
         token = self._tokens.get(target)
-        if token is None or token.interaction.message is None:
+        if token is None:
             return
-        is_private = token.interaction.message.flags.ephemeral
-        reader_id = token.interaction.user.id if is_private else None
-        found, _ = await self._stored.current(target.card, reader_id)
+        found, _ = await self._stored.current(target.card, token.reader_id)
         if found:
             await self._edit_by_token(target, found)
-        if not is_private:  # the bot's own edit, which was held up, may have crossed this one
+        if not token.reader_id:  # the bot's own edit, which was held up, may have crossed this one
             self._doubt(target.card)
             self.mark(target.card)
 
